@@ -1,0 +1,1 @@
+var e=class extends Error{code;board;name=`PulseboardError`;constructor(e,t,n){super(t),this.code=e,this.board=n}};export{e as PulseboardError};

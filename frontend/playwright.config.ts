@@ -1,0 +1,15 @@
+import { defineConfig } from '@playwright/test'
+import which from 'which'
+
+export default defineConfig({
+  testDir: 'e2e',
+  forbidOnly: true,
+  workers: 1,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  reporter: 'list',
+  use: {
+    locale: 'en-US',
+    launchOptions: { executablePath: which.sync(process.env.CHROMIUM ?? 'chromium') },
+  },
+})

@@ -1,0 +1,33 @@
+/** The server's error codes, and two of the SDK's own: `offline` and `closed`. */
+export type ErrorCode =
+  | 'bad_message'
+  | 'unknown_type'
+  | 'version_mismatch'
+  | 'not_joined'
+  | 'nickname_invalid'
+  | 'nickname_taken'
+  | 'token_invalid'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'rate_limited'
+  | 'score_out_of_range'
+  | 'score_rejected'
+  | 'banned'
+  | 'unavailable'
+  | 'offline'
+  | 'closed'
+
+export class PulseboardError extends Error {
+  override name = 'PulseboardError'
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** The watched board that the error is about, if any. */
+    readonly board?: string,
+  ) {
+    super(message)
+  }
+}

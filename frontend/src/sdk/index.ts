@@ -1,0 +1,1 @@
+export { PulseboardError, type ErrorCode } from './error.js'
