@@ -25,9 +25,12 @@ export class PulseboardError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
-    /** The watched board that the error is about, if any. */
-    readonly board?: string,
+    options?: ErrorOptions,
   ) {
-    super(message)
+    super(message, options)
   }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
+  return error instanceof PulseboardError && codes.includes(error.code)
 }
