@@ -3,6 +3,7 @@ import which from 'which'
 
 export default defineConfig({
   testDir: 'e2e',
+  globalSetup: './e2e/support/build.ts',
   forbidOnly: true,
   workers: 1,
   timeout: 90_000,
