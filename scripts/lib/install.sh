@@ -4,9 +4,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 tools=$root/.tools
-PATH=$tools/bin:$tools/node/bin:$PATH:/usr/sbin
+PATH=$tools/node/bin:$PATH:/usr/sbin
 
-golangci_lint_version=2.12.2
 node_version=22.22.0
 
 say() { printf '==> %s\n' "$*" >&2; }
@@ -59,15 +58,11 @@ need_redis() {
 need_go_tool() {
   local folder=$tools/${1##*/}-$2
   if [ ! -x "$folder/${1##*/}" ]; then
-    say "Building ${1##*/} $2 into .tools (once; it takes a few minutes)"
-    # Without optimisation the build takes about half as long.
+    say "Building ${1##*/} $2 into .tools (once; it takes up to a minute)"
+    # A tool that runs for seconds is not worth the time that optimising it takes.
     GOBIN=$folder CGO_ENABLED=0 go install -gcflags='all=-N -l -dwarf=false' -ldflags='-s -w' "$1@v$2"
   fi
   PATH=$folder:$PATH
-}
-
-need_golangci_lint() {
-  need_go_tool github.com/golangci/golangci-lint/v2/cmd/golangci-lint "$golangci_lint_version"
 }
 
 # Vite needs Node 20.19 or 22.12, which is newer than what Debian 12 and Ubuntu 24.04 package.
