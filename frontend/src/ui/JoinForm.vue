@@ -1,14 +1,18 @@
 <script setup lang="ts">
-import { ref, shallowRef, useId } from 'vue'
+import { onMounted, ref, shallowRef, useId, useTemplateRef } from 'vue'
 import { client, info, player } from './game'
 import { describeError, t } from './messages'
 
+const { focused } = defineProps<{ focused?: boolean }>()
 const emit = defineEmits<{ done: [] }>()
 
 const id = useId()
 const nickname = ref(player.value?.nickname ?? '')
 const busy = ref(false)
 const error = shallowRef<unknown>()
+const field = useTemplateRef('field')
+
+onMounted(() => focused && field.value?.focus())
 
 async function join() {
   if (busy.value) return
@@ -37,6 +41,7 @@ function ignoreWhileComposing(event: KeyboardEvent) {
     <div class="line">
       <input
         :id
+        ref="field"
         v-model="nickname"
         class="field"
         required

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import BoardHeading from './BoardHeading.vue'
 import BoardList from './BoardList.vue'
 import ConnectionState from './ConnectionState.vue'
 import { player, status, useBoard } from './game'
@@ -15,29 +16,12 @@ const own = computed(() => {
 
 <template>
   <section :class="{ stale: status !== 'connected' }">
-    <div class="heading">
-      <h2>{{ title }}</h2>
-      <ConnectionState />
-    </div>
+    <BoardHeading :title><ConnectionState /></BoardHeading>
     <BoardList class="list" :label="title" :rows="board?.ranks" :own :error :empty-text />
   </section>
 </template>
 
 <style scoped>
-.heading {
-  display: flex;
-  align-items: baseline;
-  justify-content: space-between;
-  gap: 12px;
-  padding: 6px 4px 10px;
-}
-
-h2 {
-  min-width: 0;
-  font-size: 1.25rem;
-  overflow-wrap: anywhere;
-}
-
 .stale .list {
   filter: grayscale(1);
 }

@@ -1,0 +1,55 @@
+import { defineMessages } from '../ui/i18n'
+
+export const t = defineMessages({
+  en: {
+    names: new Map([
+      ['live', 'Live'],
+      ['daily', 'Today'],
+      ['alltime', 'All time'],
+      ['runner', 'Runner'],
+    ]),
+    boards: 'Boards',
+    season: 'Season',
+    currentSeason: 'Current season',
+    pastSeason: (id: number) => `Season ${id}`,
+    ends: (time: string) => `Ends ${time}`,
+    players: (count: string) => `Players: ${count}`,
+    emptySeason: 'Nobody scored in this season. Choose another.',
+    more: 'Show more',
+    retry: 'Try again',
+  },
+  zh: {
+    names: new Map([
+      ['live', '实时'],
+      ['daily', '今日'],
+      ['alltime', '总榜'],
+      ['runner', '跑酷'],
+    ]),
+    boards: '排行榜',
+    season: '赛季',
+    currentSeason: '当前赛季',
+    pastSeason: (id) => `第 ${id} 赛季`,
+    ends: (time) => `${time} 结束`,
+    players: (count) => `共 ${count} 人`,
+    emptySeason: '这个赛季没有人得分。请选择其他赛季。',
+    more: '显示更多',
+    retry: '重试',
+  },
+  ko: {
+    names: new Map([
+      ['live', '실시간'],
+      ['daily', '오늘'],
+      ['alltime', '전체'],
+      ['runner', '러너'],
+    ]),
+    boards: '순위표',
+    season: '시즌',
+    currentSeason: '현재 시즌',
+    pastSeason: (id) => `시즌 ${id}`,
+    ends: (time) => `${time} 종료`,
+    players: (count) => `총 ${count}명`,
+    emptySeason: '이 시즌에는 점수가 없습니다. 다른 시즌을 선택하세요.',
+    more: '더 보기',
+    retry: '다시 시도',
+  },
+})
