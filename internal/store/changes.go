@@ -1,0 +1,60 @@
+package store
+
+import (
+	"context"
+	_ "embed"
+	"strings"
+)
+
+//go:embed announcements.lua
+var announcementsLua string
+
+var announcementsScript = NewScript(Reads, announcementsLua)
+
+// Changes is what one script said it changed. It carries no data: servers read what they need.
+type Changes struct {
+	Boards        []string
+	Players       []string
+	Online        bool
+	Announcements bool
+	Everything    bool
+}
+
+// ChangesChannel is the shard channel that changes.lua publishes on.
+func (s *Store) ChangesChannel() string { return s.Key("changes") }
+
+// ParseChanges reads one message of that channel.
+func ParseChanges(message string) Changes {
+	var changes Changes
+	for line := range strings.FieldsFuncSeq(message, func(r rune) bool { return r == '\n' }) {
+		switch line[0] {
+		case 'b':
+			changes.Boards = append(changes.Boards, line[1:])
+		case 'p':
+			changes.Players = append(changes.Players, line[1:])
+		case 'o':
+			changes.Online = true
+		case 'a':
+			changes.Announcements = true
+		case '*':
+			changes.Everything = true
+		}
+	}
+	return changes
+}
+
+// Announcement is a record, a ban or an erasure that every server must act on once.
+type Announcement struct {
+	ID     string
+	Fields map[string]string
+}
+
+// Announcements returns the next few after the given id, oldest first.
+func (s *Store) Announcements(ctx context.Context, after string) ([]Announcement, error) {
+	reply, err := s.Run(ctx, announcementsScript, after)
+	announcements := make([]Announcement, len(reply))
+	for i := range reply {
+		announcements[i] = Announcement{reply.List(i).Text(0), reply.List(i).List(1).Fields()}
+	}
+	return announcements, err
+}

@@ -1,0 +1,3 @@
+-- Removes a player's rows.
+
+local visit = rows.remove

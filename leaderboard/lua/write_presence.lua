@@ -1,0 +1,78 @@
+-- The writes that come from a connection. Each takes its arguments from write.lua, and returns nothing,
+-- `answer(...)` or `refuse(...)`.
+
+local ttlMs, clickRate, guestsPerMinute = tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local deadline = digits(now + ttlMs)
+local writes = {}
+
+local function answer(...) return {'', ...} end
+local function refuse(code, message, clicks) return {code, message, clicks} end
+
+local function refuseForMemory(clicks)
+  return refuse('unavailable', 'the server is out of memory and cannot store this', clicks)
+end
+
+local function refuseNewData(id, clicks)
+  if players.isBanned(id) then return refuse('banned', 'this player is banned', clicks) end
+  if outOfMemory then return refuseForMemory(clicks) end
+end
+
+-- A heartbeat, with any clicks since the last batch. It rejoins after a lapse.
+function writes.touch(id, connection, profile, clicks, firstClickTime)
+  clicks = tonumber(clicks)
+  if not presence.refresh(id, connection, deadline) then
+    if call('EXISTS', prefix .. 'erased:' .. id) == 1 then return refuse('not_joined', 'this player was erased', clicks) end
+    local refusal = refuseNewData(id, clicks)
+    if refusal then return refusal end
+    players.arrive(id, connection, deadline, profile)
+  end
+  if clicks == 0 then return end
+  if outOfMemory then return refuseForMemory(clicks) end
+
+  local granted = clickRate == 0 and clicks or limits.grantClicks(id, clicks, tonumber(firstClickTime), clickRate)
+  if granted > 0 then scores.tally(id, granted) end
+  if granted < clicks then
+    return refuse('rate_limited', 'more than ' .. clickRate .. ' clicks a second', clicks - granted)
+  end
+end
+
+-- `claims` is 1 if the nickname must be free, and `address` is set for a new guest.
+-- Answers the login time, the deadline and the label in force.
+function writes.join(id, connection, profile, claims, address)
+  claims = claims == '1'
+  local session = presence.isAlive(id) and presence.session(id)
+  if not session then
+    players.depart(id, 'expired')
+    local refusal = refuseNewData(id)
+    if refusal then return refusal end
+  end
+  if claims and presence.isNicknameTaken(profile, session) then
+    return refuse('nickname_taken', 'a player who is online has this nickname')
+  end
+  local reached = address ~= '' and guestsPerMinute > 0 and limits.refuseGuest(address, guestsPerMinute)
+  if reached then return refuse('rate_limited', 'more than ' .. reached .. ' from this address') end
+
+  local _, label = presence.splitProfile(profile)
+  if not session then
+    players.arrive(id, connection, deadline, profile)
+    return answer(nowText, deadline, label)
+  end
+
+  presence.refresh(id, connection, deadline)
+  -- A guest's older token does not undo a rename. A backend's token always sets the name.
+  if label ~= session.label and (claims or string.sub(label, 1, 1) ~= 'g') then
+    presence.rename(id, session, profile)
+    players.relabel(id, label)
+    session.label = label
+  end
+  return answer(session.loginTime, deadline, session.label)
+end
+
+function writes.leave(id, connection)
+  local others = presence.disconnect(id, connection)
+  if (others or 0) == 0 then players.depart(id, others and 'inactive' or 'expired') end
+end
+
+function writes.close(id, connection)
+  presence.disconnect(id, connection)
+end

@@ -1,0 +1,128 @@
+package leaderboard
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"pulseboard/internal/refusal"
+	"pulseboard/internal/store"
+)
+
+const seasonsPerVisit = 1000
+
+var (
+	banScript        = playersScript(store.Tidies, lua("ban"))
+	unbanScript      = store.NewScript(store.Tidies, "call('HDEL', prefix .. 'bans', ARGV[1]) return {}")
+	bansScript       = store.NewScript(store.Reads, "return call('HSCAN', prefix .. 'bans', ARGV[1], 'COUNT', 1000)")
+	eraseScript      = playersScript(store.Tidies, lua("erase"))
+	hideRowsScript   = playersScript(store.Tidies, lua("hide_rows", "each_row"))
+	eraseRowsScript  = playersScript(store.Tidies, lua("erase_rows", "each_row"))
+	renameRowsScript = playersScript(store.Tidies, lua("rename_rows", "each_row"))
+	playerScript     = playersScript(store.Tidies, "return {presence.isAlive(ARGV[1]) and 1 or 0, players.isBanned(ARGV[1]) and 1 or 0}")
+)
+
+// Ban is one banned player.
+type Ban struct {
+	PlayerID string     `json:"playerId"`
+	BannedAt store.Time `json:"bannedAt"`
+}
+
+// PlayerReport is what a moderator sees of one player.
+type PlayerReport struct {
+	PlayerID string     `json:"playerId"`
+	Online   bool       `json:"online"`
+	Banned   bool       `json:"banned"`
+	Rows     []BoardRow `json:"rows"`
+}
+
+// BoardRow is a row and the board that it is on.
+type BoardRow struct {
+	Board string `json:"board"`
+	Row
+}
+
+// Ban takes a player offline, refuses their writes and hides their rows in every season. Repeating it is safe.
+func (g *Game) Ban(ctx context.Context, id string) error {
+	return g.moderate(ctx, banScript, hideRowsScript, id)
+}
+
+// Unban gives back a player's lasting rows, in the places that they had.
+func (g *Game) Unban(ctx context.Context, id string) error {
+	return g.moderate(ctx, unbanScript, hideRowsScript, id)
+}
+
+// Erase removes a player from presence and from every season of every board. A ban stays.
+func (g *Game) Erase(ctx context.Context, id string) error {
+	return g.moderate(ctx, eraseScript, eraseRowsScript, id)
+}
+
+func (g *Game) moderate(ctx context.Context, first, onEveryRow store.Script, id string) error {
+	if _, err := g.run(ctx, first, id); err != nil {
+		return err
+	}
+	return g.visitRows(ctx, onEveryRow, id)
+}
+
+// visitRows runs a script that ends in each_row.lua over all boards, a few at a time so that Redis is never held long.
+func (g *Game) visitRows(ctx context.Context, script store.Script, id string) error {
+	boards, err := g.Boards(ctx)
+	if err != nil {
+		return err
+	}
+	var names []string
+	var seasons int64
+	for i, board := range boards {
+		names = append(names, board.Name)
+		if seasons += min(board.Season, board.Keep+1) + queryCost; seasons < seasonsPerVisit && i < len(boards)-1 {
+			continue
+		}
+		if _, err := g.run(ctx, script, withTexts(names, id)...); err != nil {
+			return err
+		}
+		names, seasons = nil, 0
+	}
+	return nil
+}
+
+// Bans returns who is banned, newest first.
+func (g *Game) Bans(ctx context.Context) ([]Ban, error) {
+	bans := []Ban{}
+	err := g.scan(ctx, bansScript, nil, func(fields store.Reply) error {
+		for i := 0; i < len(fields); i += 2 {
+			bans = append(bans, Ban{fields.Text(i), fields.Time(i + 1)})
+		}
+		return nil
+	})
+	slices.SortFunc(bans, func(a, b Ban) int {
+		return cmp.Or(cmp.Compare(b.BannedAt, a.BannedAt), cmp.Compare(a.PlayerID, b.PlayerID))
+	})
+	return slices.Compact(bans), err
+}
+
+// Player reports on one player, with their rows in the current seasons.
+func (g *Game) Player(ctx context.Context, id string) (PlayerReport, error) {
+	state, err := g.run(ctx, playerScript, id)
+	if err != nil {
+		return PlayerReport{}, err
+	}
+	report := PlayerReport{PlayerID: id, Online: state.Int(0) == 1, Banned: state.Int(1) == 1, Rows: []BoardRow{}}
+	boards, err := g.Boards(ctx)
+	if err != nil {
+		return PlayerReport{}, err
+	}
+	queries := make([]Query, len(boards))
+	for i, board := range boards {
+		queries[i] = Query{Board: board.Name}.Players(id)
+	}
+	for _, pending := range g.reader.enqueue(queries...) {
+		result, err := pending.wait()
+		if err != nil && !refusal.Is(err, refusal.NotFound) {
+			return PlayerReport{}, err
+		}
+		if err == nil && len(result.Ranks) == 1 {
+			report.Rows = append(report.Rows, BoardRow{result.Board, result.Ranks[0]})
+		}
+	}
+	return report, nil
+}

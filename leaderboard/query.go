@@ -1,0 +1,84 @@
+package leaderboard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pulseboard/internal/store"
+)
+
+// MaxRows is the most rows that one query may ask for.
+const MaxRows = 1000
+
+// Query is one read of one board. Season 0 is the current one.
+type Query struct {
+	Board  string
+	Season int64
+
+	kind          string
+	ids           string
+	first, second int64
+	cost          int64 // about the number of rows that Redis must look up
+}
+
+// Page asks for limit rows, after skipping offset.
+func (q Query) Page(offset, limit int64) Query {
+	q.kind, q.first, q.second, q.cost = "page", offset, limit, limit
+	return q
+}
+
+// Around asks for a player's row and up to reach rows on each side. It finds none if the player has no row.
+func (q Query) Around(id string, reach int64) Query {
+	q.kind, q.ids, q.first, q.cost = "around", id, reach, 2*reach+3
+	return q
+}
+
+// Players asks for the rows that these players have, best first.
+func (q Query) Players(ids ...string) Query {
+	q.kind, q.ids, q.cost = "players", strings.Join(ids, "\n"), 2*int64(len(ids))
+	return q
+}
+
+// Result is the answer to a query. Callers that asked the same may share it, so nobody changes it.
+type Result struct {
+	Board  string `json:"board"`
+	Season int64  `json:"season"`
+	Total  int64  `json:"total"`
+	Ranks  []Row  `json:"ranks"`
+
+	At   store.Time `json:"-"`
+	Live bool       `json:"-"`
+}
+
+// Find returns a player's row, or nil if it is not among these.
+func (r *Result) Find(id string) *Row {
+	if i := slices.IndexFunc(r.Ranks, func(row Row) bool { return row.PlayerID == id }); i >= 0 {
+		return &r.Ranks[i]
+	}
+	return nil
+}
+
+// parseResult reads one result of read.lua.
+func parseResult(board string, reply store.Reply, now store.Time) (*Result, error) {
+	switch reply.Text(0) {
+	case "board":
+		return nil, errNoBoard
+	case "season":
+		return nil, errNoSeason
+	}
+	result := &Result{Board: board, Season: reply.Int(1), Live: reply.Int(2) == 1, Total: reply.Int(3), At: now}
+	ranks := reply.List(4)
+	if ranks == nil {
+		result.Ranks = ParseRows(reply.Text(5), reply.Text(6), reply.Int(4), now)
+		return result, nil
+	}
+
+	result.Ranks = ParseRows(reply.Text(5), reply.Text(6), 0, now)
+	for i := range result.Ranks {
+		result.Ranks[i].Rank = ranks.Int(i)
+	}
+	slices.SortFunc(result.Ranks, func(a, b Row) int { return cmp.Compare(a.Rank, b.Rank) })
+	result.Ranks = slices.CompactFunc(result.Ranks, func(a, b Row) bool { return a.Rank == b.Rank })
+	return result, nil
+}

@@ -1,0 +1,144 @@
+package leaderboard
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"pulseboard/internal/refusal"
+	"pulseboard/internal/store"
+)
+
+const (
+	// One entry holds all of a connection's clicks, so this bounds memory however many there are.
+	maxWaitingWrites = 100_000
+	// requestPatience is how long Redis may be away before callers that wait for an answer are refused.
+	requestPatience = 2 * time.Second
+	// DefaultClickPatience is how long Redis may be away before new clicks are refused.
+	DefaultClickPatience = time.Minute
+)
+
+// write is one entry of a batch: a call of one of write.lua's `writes`.
+type write struct {
+	name  string
+	args  []any
+	order uint64
+	// answer is set if a caller waits. It receives once.
+	answer chan answer
+	// tally is set for a touch, and grows until its batch leaves.
+	tally *tally
+}
+
+type answer struct {
+	reply store.Reply
+	err   error
+}
+
+// settle answers the caller, if one still waits.
+func (w *write) settle(reply store.Reply, err error) {
+	if w.answer != nil {
+		w.answer <- answer{reply, err}
+		w.answer = nil
+	}
+}
+
+// queue holds the writes that wait for the next batch. Its lock also guards every open tally.
+type queue struct {
+	mu        sync.Mutex
+	writes    []*write
+	lastOrder uint64
+	awaySince time.Time // zero while Redis answers
+	closed    bool
+	wake      chan struct{}
+}
+
+// admit refuses a write that would have to wait longer than its patience.
+func (q *queue) admit(patience time.Duration) error {
+	if q.closed || !q.awaySince.IsZero() && time.Since(q.awaySince) > patience {
+		return refusal.ErrUnavailable
+	}
+	return nil
+}
+
+// push needs the lock held.
+func (q *queue) push(entry *write) error {
+	if len(q.writes) >= maxWaitingWrites {
+		return refusal.ErrUnavailable
+	}
+	entry.order = q.nextOrder()
+	q.writes = append(q.writes, entry)
+	q.signal()
+	return nil
+}
+
+func (q *queue) signal() {
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (q *queue) nextOrder() uint64 {
+	q.lastOrder++
+	return q.lastOrder
+}
+
+// request queues a write and waits for its answer.
+func (q *queue) request(name string, args ...any) (store.Reply, error) {
+	answered := make(chan answer, 1)
+	q.mu.Lock()
+	err := q.admit(requestPatience)
+	if err == nil {
+		err = q.push(&write{name: name, args: args, answer: answered})
+	}
+	q.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	result := <-answered
+	return result.reply, result.err
+}
+
+// takeAll empties the queue. A tally takes the place of its last click, so that ties go to who got there first.
+func (q *queue) takeAll() (writes []*write, closed bool) {
+	q.mu.Lock()
+	writes, q.writes, closed = q.writes, nil, q.closed
+	for _, entry := range writes {
+		if entry.tally != nil {
+			entry.tally.connection.open = nil
+		}
+	}
+	q.mu.Unlock()
+	slices.SortFunc(writes, func(a, b *write) int { return cmp.Compare(a.order, b.order) })
+	return writes, closed
+}
+
+// setAway records since when Redis has not answered, or with the zero time that it does.
+func (q *queue) setAway(since time.Time) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.awaySince = since
+}
+
+// refuseRequests turns away the queued writes whose callers wait. They never reach Redis.
+func (q *queue) refuseRequests() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.writes = withoutRequests(q.writes)
+}
+
+func withoutRequests(writes []*write) []*write {
+	return slices.DeleteFunc(writes, func(entry *write) bool {
+		waits := entry.answer != nil
+		entry.settle(nil, refusal.ErrUnavailable)
+		return waits
+	})
+}
+
+func (q *queue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.closed = true
+	q.signal()
+}

@@ -1,0 +1,185 @@
+package leaderboard
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"pulseboard/internal/metrics"
+	"pulseboard/internal/refusal"
+	"pulseboard/internal/store"
+)
+
+const (
+	// maxBatch keeps a script under about 10 ms.
+	maxBatch     = 250
+	writeTimeout = 3 * time.Second
+)
+
+var (
+	writeLua    = lua("scores", "write_presence", "write_scores", "write")
+	writeScript = playersScript(store.Grows, "local outOfMemory = false", writeLua)
+	// Redis refuses the first when it is out of memory. The second then keeps players online and refuses new data.
+	writeWhenFullScript = playersScript(store.Tidies, "local outOfMemory = true", writeLua)
+)
+
+// WriterOptions are the limits that a writer applies.
+type WriterOptions struct {
+	TTL time.Duration
+	// ClickRate is clicks a second a player, and GuestsPerMinute new guests an address. 0 lifts either.
+	ClickRate       int
+	GuestsPerMinute int
+	ClickPatience   time.Duration
+	Log             *slog.Logger
+	Metrics         *metrics.Metrics
+}
+
+// Writer is a server's one way of changing presence and scores. One batch is in flight while the next one grows.
+// A batch is sent until Redis answers, and its number keeps it from counting twice.
+type Writer struct {
+	game    *Game
+	options WriterOptions
+	queue   queue
+
+	id          string
+	batchNumber int64
+
+	abort context.CancelFunc
+	done  chan struct{}
+	lost  int64 // clicks that were accepted and, after an abort, may not be stored
+}
+
+// NewWriter starts a writer. Close stops it.
+func NewWriter(game *Game, options WriterOptions) *Writer {
+	ctx, abort := context.WithCancel(context.Background())
+	w := &Writer{game: game, options: options, id: rand.Text()[:10], abort: abort, done: make(chan struct{})}
+	w.queue.wake = make(chan struct{}, 1)
+	go w.run(ctx)
+	return w
+}
+
+// Close stores what is waiting, and gives up when ctx ends.
+func (w *Writer) Close(ctx context.Context) error {
+	defer w.abort()
+	defer context.AfterFunc(ctx, w.abort)()
+	w.queue.close()
+	<-w.done
+	if w.lost > 0 {
+		return fmt.Errorf("%d clicks could not be stored before the server stopped: Redis did not answer", w.lost)
+	}
+	return nil
+}
+
+func (w *Writer) run(ctx context.Context) {
+	defer close(w.done)
+	for {
+		<-w.queue.wake
+		writes, closed := w.queue.takeAll()
+		for len(writes) > 0 {
+			size := min(len(writes), maxBatch)
+			writes = w.store(ctx, writes[:size], writes[size:])
+		}
+		if closed {
+			return
+		}
+	}
+}
+
+// store sends one batch until it is answered. It returns those of the following writes that are still wanted.
+func (w *Writer) store(ctx context.Context, batch, following []*write) []*write {
+	args := w.encode(batch)
+	started, wasAway := time.Now(), false
+	pause := backoff.ExponentialBackOff{InitialInterval: 10 * time.Millisecond, Multiplier: 2, MaxInterval: 250 * time.Millisecond}
+	for {
+		reply, err := w.send(ctx, args)
+		if err == nil || store.FailedMidway(err) || ctx.Err() != nil {
+			if wasAway && err == nil {
+				w.options.Log.Info("Redis answers again", "after", time.Since(started).Round(time.Millisecond))
+			}
+			if wasAway {
+				w.queue.setAway(time.Time{})
+			}
+			w.settle(ctx, batch, reply, err)
+			return following
+		}
+
+		if !wasAway {
+			wasAway = true
+			w.queue.setAway(started)
+			w.options.Log.Warn("Redis does not take writes; clicks wait in memory", "error", err)
+		}
+		if time.Since(started) > requestPatience {
+			// Those in the batch may yet be applied: it must go again unchanged.
+			for _, entry := range batch {
+				entry.settle(nil, refusal.ErrUnavailable)
+			}
+			following = withoutRequests(following)
+			w.queue.refuseRequests()
+		}
+		select {
+		case <-time.After(pause.NextBackOff()):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (w *Writer) encode(batch []*write) []any {
+	w.batchNumber++
+	args := make([]any, 0, 5+7*len(batch))
+	args = append(args, w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute)
+	for _, entry := range batch {
+		if entry.tally != nil {
+			entry.args = entry.tally.args()
+		}
+		args = append(append(args, entry.name, len(entry.args)), entry.args...)
+	}
+	return args
+}
+
+func (w *Writer) send(ctx context.Context, args []any) (store.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	reply, err := w.game.run(ctx, writeScript, args...)
+	if store.HasCode(err, "OOM") {
+		return w.game.run(ctx, writeWhenFullScript, args...)
+	}
+	return reply, err
+}
+
+// settle tells each write's owner what became of it.
+func (w *Writer) settle(ctx context.Context, batch []*write, reply store.Reply, err error) {
+	results := make([]store.Reply, len(batch))
+	for i := 1; i < len(reply); i++ {
+		results[reply.List(i).Int(0)] = reply.List(i)[1:]
+	}
+	if err != nil && ctx.Err() == nil {
+		w.options.Log.Error("a batch of writes failed in Redis", "error", err)
+	}
+
+	var stored int64
+	for i, entry := range batch {
+		switch result := results[i]; {
+		case err != nil:
+			entry.settle(nil, refusal.ErrUnavailable)
+			entry.tally.refuse(refusal.ErrUnavailable, entry.tally.count())
+			if ctx.Err() != nil {
+				w.lost += entry.tally.count()
+			}
+		case result.Text(0) != "":
+			entry.settle(nil, refusalIn(result))
+			entry.tally.refuse(refusalIn(result), result.Int(2))
+			if entry.tally != nil {
+				stored += entry.tally.count() - result.Int(2)
+			}
+		default:
+			entry.settle(result[min(1, len(result)):], nil)
+			stored += entry.tally.count()
+		}
+	}
+	w.options.Metrics.Clicks.Add(float64(stored))
+	w.options.Metrics.BatchSize.Observe(float64(len(batch)))
+}
