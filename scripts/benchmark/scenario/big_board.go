@@ -1,0 +1,81 @@
+package scenario
+
+import (
+	"path/filepath"
+	"time"
+
+	"pulseboard/benchmark/report"
+	"pulseboard/benchmark/rig"
+	"pulseboard/benchmark/trial"
+)
+
+// roomyRedis has the memory of a machine that would hold a million rows.
+func roomyRedis(t *trial.T) *rig.Redis { return rig.StartRedis(t, "--maxmemory", "4gb") }
+
+func bigBoard(t *trial.T, scale Scale) []report.Row {
+	return smallAndLarge(t, "rows", 1000, scale.of(1_000_000), func(t *trial.T, size int) []report.Row {
+		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
+		b.fillFromCSV()
+		b.server.Redis.Settle()
+		measure := func(work string, build func(int) []byte) report.Row {
+			return bounded(work, throughput(t, b.server, requests(variety, build), scale.seconds(1)), report.AtLeast(1.0/2))
+		}
+		return []report.Row{
+			measure("top-10 reads", b.topTen),
+			measure("deep pages", b.deepPage),
+			measure("own-rank reads", b.ownRank),
+			measure("around-me reads", b.aroundMe),
+			measure("lists of 50 friends", b.friends),
+			measure("submits", b.submitPoint),
+		}
+	})
+}
+
+func retire(t *trial.T, scale Scale) []report.Row {
+	return smallAndLarge(t, "rows", 1000, scale.of(1_000_000), func(t *trial.T, size int) (rows []report.Row) {
+		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
+		b.fillFromCSV()
+		redis := b.server.Redis
+		measure := func(work, method, path string) {
+			var reply time.Duration
+			stall := redis.LongestStall(func() { _, reply = b.server.Cost(func() { b.server.Call(method, path, "") }) })
+			rows = append(rows, row(work, report.Millis(reply)), row(work+", longest Redis stall", report.Millis(stall)))
+		}
+
+		measure("erase a player", "DELETE", "/api/players/"+b.anyone())
+		t.Require(b.total() == size-1, "the erased player's row is still there")
+		measure("end the season", "POST", boardPath+"/reset")
+		archived := int(b.server.Get(boardPath + "?season=1").Get("total").Int())
+		t.Require(b.total() == 0 && archived == size-1, "the season that ended has %d of %d rows", archived, size-1)
+		measure("delete the board", "DELETE", boardPath)
+		return rows
+	})
+}
+
+func transfer(t *trial.T, scale Scale) []report.Row {
+	return smallAndLarge(t, "rows", scale.of(100_000), scale.of(1_000_000), func(t *trial.T, size int) []report.Row {
+		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
+		source, empty := b.server.Redis, b.server.Redis.UsedMemory()
+		dir := t.Dir()
+		rows := []report.Row{
+			row("CSV import", report.Rate(size, b.fillFromCSV())),
+			row("Redis memory a row", report.KilobytesEach(source.UsedMemory()-empty, size)),
+			row("CSV export", report.Rate(size, source.Command("export", filepath.Join(dir, "board.csv"), "--board", "scores"))),
+			row("game export", report.Rate(size, source.Command("export", filepath.Join(dir, "game")))),
+		}
+		b.server.Stop()
+		source.Stop()
+
+		copied := roomyRedis(t)
+		rows = append(rows, row("game import", report.Rate(size, copied.Command("import", filepath.Join(dir, "game")))))
+		copied.Settle()
+		copied.Stop()
+		start := time.Now()
+		copied.Start()
+		loaded := time.Now()
+		b.server = copied.Pulseboard()
+		rows = append(rows, row("Redis's start-up", report.Millis(loaded.Sub(start))), row("the server's start-up", report.Millis(time.Since(loaded))))
+		b.requireSize()
+		return rows
+	})
+}
