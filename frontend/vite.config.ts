@@ -15,5 +15,5 @@ export default defineConfig({
       output: { chunkFileNames: 'assets/chunk-[hash].js', assetFileNames: 'assets/asset-[hash][extname]' },
     },
   },
-  test: { include: ['src/**/*.test.ts'], maxWorkers: 1 },
+  test: { include: ['{src,test}/**/*.test.ts'], maxWorkers: 1 },
 })

@@ -88,14 +88,17 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
   async #greet(nickname?: string): Promise<Player> {
     await this.#connection.opened()
     const guest = this.#tokenSource ? undefined : this.#identity.guest
-    const token = await this.token()
     try {
+      const token = await this.token()
       const hello = { type: 'NewUser', version: PROTOCOL_VERSION, nickname: nickname ?? guest?.nickname, token }
       return this.#welcome(await this.#connection.request(hello))
     } catch (error) {
-      const stale = guest && hasCode(error, 'token_invalid')
-      if (stale) this.#forget()
-      if (hasCode(error, 'offline') || (stale && nickname)) return this.#greet(nickname)
+      const invalid = hasCode(error, 'token_invalid')
+      // A player who is only coming back has nobody waiting to try again for them.
+      const postponed = !nickname && (guest || this.player) && hasCode(error, 'unavailable', 'rate_limited')
+      if (invalid) this.#forget()
+      if (postponed) this.#connection.reconnect()
+      if (postponed || hasCode(error, 'offline') || (invalid && guest && nickname)) return this.#greet(nickname)
       throw error
     }
   }
@@ -118,12 +121,7 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
   }
 
   #rejoin(): void {
-    this.#start().catch((error: PulseboardError) => {
-      if (this.#connection.ended) return
-      if (hasCode(error, 'unavailable', 'rate_limited')) this.#connection.reconnect()
-      else this.#setPlayer(null)
-      this.emit('error', error)
-    })
+    this.#start().catch((error) => this.#connection.ended || this.emit('error', error))
   }
 
   /** Another tab joined or renamed the guest. */
