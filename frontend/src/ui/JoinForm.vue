@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { onMounted, ref, shallowRef, useId, useTemplateRef } from 'vue'
-import { client, info, player } from './game'
+import { PulseboardError } from '../sdk'
+import { client, info, player, problem } from './game'
 import { describeError, t } from './messages'
 
 const { focused } = defineProps<{ focused?: boolean }>()
@@ -22,7 +23,9 @@ async function join() {
     await client.join(nickname.value)
     emit('done')
   } catch (refusal) {
-    error.value = refusal
+    // Another name cannot help an outdated page, so that goes to the notice that offers a reload.
+    if (refusal instanceof PulseboardError && refusal.code === 'version_mismatch') problem.value = refusal
+    else error.value = refusal
   } finally {
     busy.value = false
   }

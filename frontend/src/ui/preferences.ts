@@ -5,7 +5,7 @@ export type Language = keyof typeof languageNames
 const languages = Object.keys(languageNames) as Language[]
 
 /** A choice that follows the browser until the viewer makes it. Without storage it lasts for the page. */
-function preference<Choice extends string>(name: string, choices: Choice[], browserChoice: () => Choice): WritableComputedRef<Choice> {
+export function preference<Choice extends string>(name: string, choices: Choice[], browserChoice: () => Choice): WritableComputedRef<Choice> {
   const key = `pulseboard-${name}`
   const chosen = ref(withStorage((storage) => choices.find((choice) => choice === storage.getItem(key))))
   return computed({
