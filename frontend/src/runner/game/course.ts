@@ -1,8 +1,6 @@
-export interface Course {
-  stages: { fromMs: number; perSecond: number }[]
-  items: { id: number; atMs: number; score: number; kind: string }[]
-  maxMs: number
-}
+import type { Run } from '../../sdk'
+
+export type Course = Omit<Run, 'run'>
 
 export function stageAt({ stages }: Course, ms: number): number {
   return stages.findLastIndex((stage) => stage.fromMs <= ms)

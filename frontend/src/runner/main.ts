@@ -1,0 +1,4 @@
+import { createApp } from 'vue'
+import RunnerPage from './RunnerPage.vue'
+
+createApp(RunnerPage).mount('#app')
