@@ -17,6 +17,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [alltime] # a board's name
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -9,6 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/redis/go-redis/v9"
+
+	"pulseboard/notify"
 )
 
 const (
@@ -17,6 +19,11 @@ const (
 	// memorySeriousShare is where the server starts to refuse new guests.
 	memorySeriousShare = 0.9
 	wantedOpenFiles    = 8192
+)
+
+const (
+	connection check = "connection"
+	version    check = "version"
 )
 
 // Inspect runs the checks that only read. It is cheap enough to call every few seconds.
@@ -39,17 +46,15 @@ func Inspect(ctx context.Context, client *redis.Client) []Finding {
 }
 
 func withoutInfo(err error) Finding {
-	const redisCheck check = "redis"
 	if redis.IsPermissionError(err) {
-		return redisCheck.warning("Redis refuses INFO, so its version, eviction, persistence and memory are unknown.",
+		return connection.warning("Redis refuses INFO, so its version, eviction, persistence and memory are unknown.",
 			"Add +info to the ACL user.")
 	}
-	return redisCheck.serious(fmt.Sprintf("Redis does not answer: %v.", err),
+	return connection.serious(fmt.Sprintf("Redis cannot be used: %v.", err),
 		"Check that Redis is running, and the address and password in --redis-url.")
 }
 
 func checkVersion(info *redis.InfoCmd) Finding {
-	const version check = "version"
 	if valkey := info.Item("Server", "valkey_version"); valkey != "" {
 		return version.ok("Valkey " + valkey + ".")
 	}
@@ -67,11 +72,11 @@ func checkFlags(config map[string]string) Finding {
 	switch {
 	case !known:
 		return flags.ok("Redis refuses CONFIG, so only delivery shows whether they are on.")
-	case strings.Contains(set, "E") && strings.ContainsAny(set, "xA"): // A stands for every class of event
+	case notify.WithExpiryFlags(set) == set:
 		return flags.ok(fmt.Sprintf("Expired keys are announced (%s).", set))
 	}
 	return flags.warning("Redis does not announce expired keys, so the sweep removes silent players a little late.",
-		fmt.Sprintf("Set `notify-keyspace-events %sEx` in Redis's configuration.", strings.NewReplacer("E", "", "x", "").Replace(set)))
+		"Set `notify-keyspace-events "+notify.WithExpiryFlags(set)+"` in Redis's configuration.")
 }
 
 func checkEviction(info *redis.InfoCmd) Finding {

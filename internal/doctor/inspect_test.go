@@ -47,7 +47,7 @@ func TestEachUnsoundSettingIsNamedWithItsFix(t *testing.T) {
 		fix      string
 	}{
 		{[]string{"--notify-keyspace-events", ""}, "notification flags", doctor.Warning, "notify-keyspace-events Ex"},
-		{[]string{"--notify-keyspace-events", "Kx"}, "notification flags", doctor.Warning, "notify-keyspace-events KEx"},
+		{[]string{"--notify-keyspace-events", "Kg"}, "notification flags", doctor.Warning, "notify-keyspace-events gKEx"},
 		{[]string{"--maxmemory-policy", "allkeys-lru"}, "eviction", doctor.Serious, "noeviction"},
 		{append([]string{"--maxmemory-policy", "allkeys-lfu"}, noConfig...), "eviction", doctor.Serious, "noeviction"},
 		{[]string{"--maxmemory-policy", "volatile-lru"}, "eviction", doctor.Warning, "noeviction"},
@@ -58,7 +58,7 @@ func TestEachUnsoundSettingIsNamedWithItsFix(t *testing.T) {
 		{[]string{"--maxmemory", "0"}, "memory", doctor.Warning, "maxmemory"},
 		{[]string{"--maxmemory", "100000gb"}, "memory", doctor.Warning, "maxmemory"},
 		{[]string{"--maxmemory", "500kb"}, "memory", doctor.Serious, "more memory"},
-		{[]string{"--user", "default", "on", "nopass", "+@all", "-info"}, "redis", doctor.Warning, "+info"},
+		{[]string{"--user", "default", "on", "nopass", "+@all", "-info"}, "connection", doctor.Warning, "+info"},
 	} {
 		t.Run(strings.Join(c.settings, " "), func(t *testing.T) {
 			t.Parallel()
@@ -92,5 +92,5 @@ func TestAbsentRedisIsSerious(t *testing.T) {
 	found := problems(doctor.Inspect(t.Context(), server.Client()))
 	require.Len(t, found, 1)
 	assert.Equal(t, doctor.Serious, found[0].Level)
-	assert.Contains(t, found[0].Detail, "does not answer")
+	assert.Contains(t, found[0].Detail, "connection refused")
 }
