@@ -7,6 +7,7 @@ import (
 
 	"pulseboard/internal/refusal"
 	"pulseboard/internal/store"
+	"pulseboard/presence"
 )
 
 const seasonsPerVisit = 1000
@@ -19,7 +20,8 @@ var (
 	hideRowsScript   = playersScript(store.Tidies, lua("hide_rows", "each_row"))
 	eraseRowsScript  = playersScript(store.Tidies, lua("erase_rows", "each_row"))
 	renameRowsScript = playersScript(store.Tidies, lua("rename_rows", "each_row"))
-	playerScript     = playersScript(store.Tidies, "return {presence.isAlive(ARGV[1]) and 1 or 0, players.isBanned(ARGV[1]) and 1 or 0}")
+	playerScript     = store.NewScript(store.Reads, presence.Lua,
+		"return {presence.isAlive(ARGV[1]) and 1 or 0, call('HEXISTS', prefix .. 'bans', ARGV[1])}")
 )
 
 // Ban is one banned player.
@@ -100,9 +102,18 @@ func (g *Game) Bans(ctx context.Context) ([]Ban, error) {
 	return slices.Compact(bans), err
 }
 
+// CheckNotBanned refuses a banned player. Writes check for themselves; this is for reads that a token unlocks.
+func (g *Game) CheckNotBanned(ctx context.Context, id string) error {
+	state, err := g.store.Run(ctx, playerScript, id)
+	if state.Int(1) == 1 {
+		return refusal.ErrBanned
+	}
+	return err
+}
+
 // Player reports on one player, with their rows in the current seasons.
 func (g *Game) Player(ctx context.Context, id string) (PlayerReport, error) {
-	state, err := g.run(ctx, playerScript, id)
+	state, err := g.store.Run(ctx, playerScript, id)
 	if err != nil {
 		return PlayerReport{}, err
 	}

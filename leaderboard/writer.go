@@ -152,6 +152,9 @@ func (w *Writer) send(ctx context.Context, args []any) (store.Reply, error) {
 
 // settle tells each write's owner what became of it.
 func (w *Writer) settle(ctx context.Context, batch []*write, reply store.Reply, err error) {
+	if err == nil {
+		w.game.store.SetClock(reply.Time(0))
+	}
 	results := make([]store.Reply, len(batch))
 	for i := 1; i < len(reply); i++ {
 		results[reply.List(i).Int(0)] = reply.List(i)[1:]

@@ -40,6 +40,9 @@ func (e *Error) Error() string { return e.Message }
 // ErrUnavailable stands in for every error that is not the client's to see.
 var ErrUnavailable = &Error{Unavailable, "the server cannot reach its Redis right now; try again shortly"}
 
+// ErrBanned answers whatever a banned player asks.
+var ErrBanned = &Error{Banned, "this player is banned"}
+
 // New makes a refusal.
 func New(code Code, format string, args ...any) *Error {
 	return &Error{code, fmt.Sprintf(format, args...)}

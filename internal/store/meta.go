@@ -17,7 +17,7 @@ var (
 	//go:embed prepare.lua
 	prepareLua    string
 	prepareScript = NewScript(Tidies, prepareLua)
-	metaScript    = NewScript(Reads, "return {now, call('HMGET', metaKey, unpack(ARGV))}")
+	loadScript    = NewScript(Reads, "return {now, call('HMGET', metaKey, 'format', 'adminKey', 'tokenSecret', 'webhookSecret')}")
 )
 
 // ErrNoGame means that no server has ever run this game on this Redis.
@@ -31,15 +31,6 @@ type Secrets struct {
 	AdminKey      string
 	TokenSecret   string
 	WebhookSecret string
-}
-
-// Stats are running totals for the whole game.
-type Stats struct {
-	At                    Time
-	Clicks                int64
-	RemovedByNotification int64
-	RemovedBySweep        int64
-	RemovalDelayMs        int64
 }
 
 // Prepare marks the game with its format and stores its secrets. Given ones replace the stored; missing ones are made.
@@ -68,7 +59,8 @@ func (s *Store) Restore(ctx context.Context) error {
 
 // Load checks the game's format and reads its secrets, and writes nothing.
 func (s *Store) Load(ctx context.Context) error {
-	_, meta, err := s.readMeta(ctx, "format", "adminKey", "tokenSecret", "webhookSecret")
+	reply, err := s.Run(ctx, loadScript)
+	meta := reply.List(1)
 	switch {
 	case err != nil:
 		return err
@@ -77,6 +69,7 @@ func (s *Store) Load(ctx context.Context) error {
 	case meta.Int(0) > Format:
 		return fmt.Errorf("format %d, and this build knows %d: %w", meta.Int(0), Format, ErrNewerFormat)
 	}
+	s.SetClock(reply.Time(0))
 	s.secrets.Store(&Secrets{
 		AdminKey:      cmp.Or(s.givenSecrets.AdminKey, meta.Text(1)),
 		TokenSecret:   cmp.Or(s.givenSecrets.TokenSecret, meta.Text(2)),
@@ -87,18 +80,3 @@ func (s *Store) Load(ctx context.Context) error {
 
 // Secrets returns those of the last Prepare or Load.
 func (s *Store) Secrets() Secrets { return *s.secrets.Load() }
-
-// Stats reads the totals. It is also the cheapest proof that Redis answers.
-func (s *Store) Stats(ctx context.Context) (Stats, error) {
-	now, meta, err := s.readMeta(ctx, "clicks", "removed:notification", "removed:sweep", "removalDelayMs")
-	return Stats{now, meta.Int(0), meta.Int(1), meta.Int(2), meta.Int(3)}, err
-}
-
-func (s *Store) readMeta(ctx context.Context, fields ...any) (Time, Reply, error) {
-	reply, err := s.Run(ctx, metaScript, fields...)
-	if err != nil {
-		return 0, nil, err
-	}
-	s.SetClock(reply.Time(0))
-	return reply.Time(0), reply.List(1), nil
-}

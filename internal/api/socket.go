@@ -1,0 +1,174 @@
+package api
+
+import (
+	"bytes"
+	"errors"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	fastws "github.com/fasthttp/websocket"
+	"github.com/gofiber/contrib/websocket"
+	"github.com/gofiber/fiber/v2"
+	"golang.org/x/time/rate"
+
+	"pulseboard/internal/refusal"
+	"pulseboard/internal/wire"
+	"pulseboard/leaderboard"
+	"pulseboard/notify"
+)
+
+const (
+	readBufferBytes = 512
+
+	messagesPerSecond, messageBurst = 50, 200
+	// A socket that is refused faster than this, for longer than the burst covers, is flooding.
+	refusalsPerSecond, refusalBurst = 100, 5000
+
+	socketLocal = "socket"
+)
+
+var frameBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// socket is one WebSocket client. Its only goroutine reads; anyone may write, through conn.
+type socket struct {
+	server       *Server
+	conn         *wire.Conn
+	address      netip.Addr
+	wantsChanges bool
+	viewer       *notify.Viewer
+	// player is nil until the socket has joined.
+	player *leaderboard.Connection
+
+	messages, refusals *rate.Limiter
+
+	// heardAt is the last frame of any kind. activeAt is the last that refreshed presence, or 0 if no Ping is wanted.
+	heardAt, activeAt atomic.Int64
+	// Only the keep-alive job uses these.
+	pingedAt, keptAliveAt int64
+}
+
+func (s *Server) admitSocket(c *fiber.Ctx) error {
+	address := s.clientAddress(c)
+	if s.addresses.sockets.isFull(address) {
+		return s.tooManySockets()
+	}
+	c.Locals(socketLocal, &socket{
+		server:       s,
+		conn:         c.Context().Conn().(*wire.Conn),
+		address:      address,
+		wantsChanges: c.Query("updates") == "changes",
+		messages:     rate.NewLimiter(messagesPerSecond, messageBurst),
+		refusals:     rate.NewLimiter(refusalsPerSecond, refusalBurst),
+	})
+	// The library would keep a copy of them for as long as the socket lives.
+	c.Request().Header.DelAllCookies()
+	return c.Next()
+}
+
+func (s *Server) tooManySockets() error {
+	return refusal.New(refusal.RateLimited, "more than %d sockets from this address", s.IPLimit)
+}
+
+func (s *Server) socketHandler() fiber.Handler {
+	serve := func(upgraded *websocket.Conn) { upgraded.Locals(socketLocal).(*socket).serve(upgraded) }
+	return websocket.New(serve, websocket.Config{
+		ReadBufferSize:  readBufferBytes,
+		WriteBufferPool: &sync.Pool{}, // never drawn from: it keeps the library from making a buffer a socket
+		RecoverHandler: func(*websocket.Conn) {
+			if cause := recover(); cause != nil {
+				s.logPanic(cause)
+			}
+		},
+	})
+}
+
+func (k *socket) serve(upgraded *websocket.Conn) {
+	s := k.server
+	k.conn.Upgrade(s.Timeouts.Stall)
+	// admitSocket only looked, because a handshake that fails never gets here to give its place back.
+	if !s.addresses.sockets.take(k.address) {
+		k.conn.CloseWith(wire.CloseFlood, s.tooManySockets().Error())
+		return
+	}
+	defer s.addresses.sockets.release(k.address)
+	if !s.sockets.add(k) {
+		return
+	}
+	defer s.sockets.remove(k)
+
+	k.viewer = s.Hub.Connect(k.conn, k.wantsChanges)
+	defer k.viewer.Close()
+	defer k.closePlayer()
+	if s.Access.CheckAnonymous(true) == nil {
+		_ = k.viewer.Watch(leaderboard.LiveBoard, "") // the first watch is within the limit
+	}
+
+	upgraded.SetReadLimit(maxMessageBytes)
+	upgraded.SetPongHandler(func(string) error {
+		k.heardAt.Store(tick())
+		return nil
+	})
+	var err error
+	for err == nil {
+		err = k.readFrame(upgraded)
+	}
+	if errors.Is(err, fastws.ErrReadLimit) {
+		k.conn.Drain()
+	}
+}
+
+func (k *socket) closePlayer() {
+	if k.player != nil {
+		k.player.Close()
+	}
+}
+
+func (k *socket) readFrame(upgraded *websocket.Conn) error {
+	kind, reader, err := upgraded.NextReader()
+	if err != nil {
+		return err
+	}
+	frame := frameBuffers.Get().(*bytes.Buffer)
+	defer frameBuffers.Put(frame)
+	frame.Reset()
+	if _, err := frame.ReadFrom(reader); err != nil {
+		return err
+	}
+	k.heardAt.Store(tick())
+
+	// When the server goes away, clicks sent before the client knew still count. After any other close they do not.
+	switch code := k.conn.CloseCode(); {
+	case code != 0 && code != wire.CloseGoingAway:
+	case kind != websocket.TextMessage:
+		k.refuse("", badMessage("frames must be text, not binary"), 0)
+	default:
+		if requestID, err := k.handle(frame.Bytes()); err != nil {
+			k.refuse(requestID, err, 0)
+		}
+	}
+	return nil
+}
+
+// refuse sends an Error, and closes the socket after a ban or a flood. clicks is how many it stands for, if any.
+func (k *socket) refuse(requestID string, err error, clicks int64) {
+	cause := k.server.refusalFor(err)
+	k.conn.Send(wire.Message("Error", requestID, wire.Problem{Error: cause, Count: clicks}))
+	switch {
+	case cause.Code == refusal.Banned:
+		k.conn.CloseWith(wire.CloseBanned, cause.Message)
+	case cause.Code != refusal.Unavailable && !k.refusals.AllowN(time.Now(), int(min(max(clicks, 1), refusalBurst))):
+		k.conn.CloseWith(wire.CloseFlood, "too many refused messages")
+	}
+}
+
+// refuseClicks is how the writer reports clicks, or a heartbeat, that did not count.
+func (k *socket) refuseClicks(cause *refusal.Error, clicks int64, requestIDs []string) {
+	for _, requestID := range requestIDs {
+		k.refuse(requestID, cause, 1)
+	}
+	if unnamed := clicks - int64(len(requestIDs)); unnamed > 0 || clicks == 0 {
+		k.refuse("", cause, unnamed)
+	}
+}

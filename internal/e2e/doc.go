@@ -1,0 +1,2 @@
+// Package e2e tests whole servers from outside: real Redis, real sockets and real HTTP.
+package e2e

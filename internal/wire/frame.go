@@ -1,0 +1,72 @@
+// Package wire writes WebSocket frames to sockets without ever blocking the caller.
+// The WebSocket library does the handshake and all reading. Writing here lets a frame be encoded once for every
+// viewer, and lets several frames share one system call.
+package wire
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"math"
+
+	"pulseboard/internal/refusal"
+)
+
+// Close codes. Clients retry after those below 4000, and stop after the rest.
+const (
+	CloseGoingAway = 1001
+	CloseFlood     = 1008
+	CloseBanned    = 4003
+	CloseErased    = 4004
+)
+
+const (
+	opText  = 0x81
+	opClose = 0x88
+	opPing  = 0x89
+)
+
+// KeepAlive is a protocol ping. It keeps proxies from cutting a quiet socket, and the pong shows that the peer exists.
+var KeepAlive = frame(opPing, nil)
+
+// Message frames {"type": kind, "id": requestID, ...body's fields}. requestID is JSON, or empty for none.
+func Message(kind, requestID string, body any) []byte {
+	fields, err := json.Marshal(body)
+	if err != nil {
+		panic(err) // bodies are this program's own types
+	}
+	text := make([]byte, 0, len(kind)+len(requestID)+len(fields)+16)
+	text = append(append(append(text, `{"type":"`...), kind...), '"')
+	if requestID != "" {
+		text = append(append(text, `,"id":`...), requestID...)
+	}
+	if len(fields) > len("{}") {
+		text = append(text, ',')
+	}
+	return frame(opText, append(text, fields[1:]...))
+}
+
+// Problem is the body of an Error message.
+type Problem struct {
+	*refusal.Error
+	// Board is set when a board can no longer be watched.
+	Board string `json:"board,omitempty"`
+	// Count is how many clicks were refused.
+	Count int64 `json:"count,omitempty"`
+}
+
+func closeFrame(code int, reason string) []byte {
+	return frame(opClose, append(binary.BigEndian.AppendUint16(nil, uint16(code)), reason...))
+}
+
+func frame(opcode byte, payload []byte) []byte {
+	framed := append(make([]byte, 0, len(payload)+10), opcode)
+	switch size := len(payload); {
+	case size < 126:
+		framed = append(framed, byte(size))
+	case size <= math.MaxUint16:
+		framed = binary.BigEndian.AppendUint16(append(framed, 126), uint16(size))
+	default:
+		framed = binary.BigEndian.AppendUint64(append(framed, 127), uint64(size))
+	}
+	return append(framed, payload...)
+}
