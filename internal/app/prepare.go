@@ -52,7 +52,7 @@ func prepare(ctx context.Context, db *store.Store, game *leaderboard.Game, confi
 		return err
 	}
 	for _, finding := range doctor.Inspect(ctx, primary) {
-		if finding.Level == doctor.Serious {
+		if finding.Level != doctor.OK {
 			log.Warn(finding.Detail, "check", finding.Check, "fix", finding.Fix)
 		}
 	}
