@@ -24,6 +24,7 @@ import (
 )
 
 const (
+	confName     = "redis.conf"
 	patience     = 60 * time.Second
 	pollInterval = 10 * time.Millisecond
 )
@@ -34,7 +35,6 @@ type Server struct {
 	Dir  string // where it keeps its data
 
 	t    testing.TB
-	conf string
 	args []string
 
 	mu     sync.Mutex
@@ -46,12 +46,16 @@ type Server struct {
 func Start(t testing.TB, extraArgs ...string) *Server {
 	t.Helper()
 	_, thisFile, _, _ := runtime.Caller(0)
-	return start(t, filepath.Join(filepath.Dir(thisFile), "..", "..", "redis.conf"), extraArgs)
+	conf, err := os.ReadFile(filepath.Join(filepath.Dir(thisFile), "..", "..", "redis.conf"))
+	require.NoError(t, err)
+	return start(t, conf, extraArgs)
 }
 
-func start(t testing.TB, conf string, args []string) *Server {
+func start(t testing.TB, conf []byte, args []string) *Server {
 	t.Helper()
-	s := &Server{Addr: FreeAddr(t), Dir: t.TempDir(), t: t, conf: conf, args: args}
+	s := &Server{Addr: FreeAddr(t), Dir: t.TempDir(), t: t, args: args}
+	// Each server gets a copy, because a failover rewrites the file.
+	require.NoError(t, os.WriteFile(filepath.Join(s.Dir, confName), conf, 0o600))
 	t.Cleanup(s.Kill)
 	s.Restart()
 	return s
@@ -101,7 +105,7 @@ func (s *Server) Restart(extraArgs ...string) {
 	require.NoError(s.t, err)
 	defer log.Close()
 	place := []string{"--bind", "127.0.0.1", "--port", Port(s.Addr), "--dir", s.Dir}
-	cmd := exec.Command(Binary(), slices.Concat([]string{s.conf}, place, s.args, extraArgs)...)
+	cmd := exec.Command(Binary(), slices.Concat([]string{filepath.Join(s.Dir, confName)}, place, s.args, extraArgs)...)
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.SysProcAttr = childAttributes()
 	require.NoError(s.t, cmd.Start(), "the tests need Redis: scripts/test installs it")

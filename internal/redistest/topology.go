@@ -2,8 +2,6 @@ package redistest
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -35,10 +33,9 @@ func StartSentinel(t testing.TB) *Sentinel {
 	s.Replica = Start(t, "--replicaof", "127.0.0.1", Port(s.Primary.Addr))
 	awaitSync(t, s.Replica)
 
-	conf := filepath.Join(t.TempDir(), "sentinel.conf")
-	require.NoError(t, os.WriteFile(conf, fmt.Appendf(nil,
+	conf := fmt.Appendf(nil,
 		"sentinel monitor %[1]s 127.0.0.1 %[2]s 1\nsentinel down-after-milliseconds %[1]s %[3]s\nsentinel failover-timeout %[1]s 5000\n",
-		masterName, Port(s.Primary.Addr), failureTimeoutMs), 0o600))
+		masterName, Port(s.Primary.Addr), failureTimeoutMs)
 	s.Watcher = start(t, conf, []string{"--sentinel"})
 
 	watcher := redis.NewSentinelClient(&redis.Options{Addr: s.Watcher.Addr})
