@@ -67,6 +67,7 @@ watch(button, (element) => element?.focus({ preventScroll: true }), { flush: 'po
   margin: 12px auto;
   padding: 14px;
   text-align: center;
+  text-wrap: balance;
 }
 
 .summary {

@@ -28,8 +28,7 @@ const perSecond = computed(() => game.value.course.stages[progress.stage]?.perSe
   position: absolute;
   inset: 8px 8px auto;
   display: flex;
-  align-items: start;
-  justify-content: space-between;
+  align-items: center;
   gap: 8px;
   pointer-events: none;
 }
