@@ -67,7 +67,7 @@ dd {
 
 .score {
   color: var(--accent);
-  font-size: clamp(1.125rem, 5.5vw, 1.75rem);
+  font-size: clamp(1rem, 5vw, 1.75rem);
 }
 
 .beaten {

@@ -31,7 +31,7 @@ export const t = defineMessages({
     rejected: 'The server did not accept this run. Starting a run in another tab ends this one.',
     noBoard: 'This server has no runner board. Ask its operator to add one.',
     record: (name: string, score: string) => `${name} set a world record: ${score}`,
-    stage: (number: number, perSecond: string) => `Stage ${number} · ${perSecond} points a second`,
+    stage: (number: number, perSecond: string) => `Stage ${number} · +${perSecond}/s`,
     worlds: { meadow: 'Meadow', city: 'Rooftops', cave: 'Crystal Cave', moon: 'The Moon', volcano: 'Volcano', pulse: 'The Pulse' },
   },
   zh: {
