@@ -50,6 +50,17 @@ test('a new socket subscribes again, and carries no rows or standing over', asyn
   expect(onChange.mock.lastCall).toMatchObject([{ standing: null }])
 })
 
+test('another player on the same socket does not inherit the standing', async () => {
+  const { client, onChange } = await watching()
+  await socket().answer('Subscribe', whole)
+  void client.join('mia')
+  await socket().welcome()
+  await socket().push({ type: 'Standing', board: 'daily', rank: 1, score: 5, previousRank: null })
+  void client.join(() => 'signed')
+  await socket().welcome({ playerId: 'p9' })
+  expect(onChange.mock.calls.map(([board]) => board.standing?.rank)).toEqual([undefined, 1, undefined])
+})
+
 test('a watcher that edits its rows or throws harms no other', async () => {
   const { client, onChange } = await watching()
   onChange.mockImplementation((board) => {

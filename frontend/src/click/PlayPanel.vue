@@ -39,9 +39,9 @@ defineExpose({ focusPad })
       <TapPad ref="pad" class="pad" :label="idle ? t.tapToRejoin : t.tap" :resting="idle" :disabled="status === 'banned'" @tap="client.click()">
         <div class="tally figure">
           <p class="own-rank">
-            <template v-if="rank"><span class="visually-hidden">{{ t.yourRank }} </span>#{{ formatNumber(rank) }}</template>
+            <template v-if="rank"><span class="visually-hidden">{{ t.yourRank }}&nbsp;</span>#{{ formatNumber(rank) }}</template>
           </p>
-          <p class="own-score"><span class="visually-hidden">{{ t.yourScore }} </span>{{ formatNumber(score) }}</p>
+          <p class="own-score"><span class="visually-hidden">{{ t.yourScore }}&nbsp;</span>{{ formatNumber(score) }}</p>
         </div>
       </TapPad>
     </template>

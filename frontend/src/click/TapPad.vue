@@ -12,6 +12,8 @@ defineExpose({ focus: () => button.value?.focus({ preventScroll: true }) })
 
 const beats = ref<number[]>([])
 const pressed = ref(false)
+/** A tap does not move the focus, so the ring from the nickname field would stay all game. */
+const byPointer = ref(false)
 
 function tap() {
   beats.value = [...beats.value.slice(1 - BEATS_KEPT), (beats.value.at(-1) ?? 0) + 1]
@@ -21,7 +23,7 @@ function tap() {
 /** Browsers make no click of a touch that overlaps another, so fingers are counted as they land. */
 function press(event: PointerEvent) {
   if (event.button !== 0 || button.value?.disabled) return
-  pressed.value = true
+  pressed.value = byPointer.value = true
   tap()
 }
 
@@ -46,6 +48,9 @@ function preventZoom(event: TouchEvent) {
       ref="button"
       type="button"
       :disabled
+      :class="{ ringless: byPointer }"
+      @blur="byPointer = false"
+      @keyup="byPointer = false"
       @pointerdown="press"
       @pointerup="pressed = false"
       @pointercancel="pressed = false"
@@ -98,8 +103,7 @@ button {
   display: flex;
   align-items: end;
   justify-content: center;
-  padding: 0 0 8px;
-  overflow: hidden;
+  padding: 0 0 6px;
   border: 0;
   border-radius: inherit;
   background: var(--top);
@@ -111,8 +115,19 @@ button {
   touch-action: pan-y;
 }
 
+/* The pad sinks under one thumb, and must not slip from under the other. */
+button::before {
+  content: '';
+  position: absolute;
+  inset: -5px 0 -7px;
+}
+
 button:focus-visible {
   outline-width: 2px;
+}
+
+button.ringless {
+  outline: none;
 }
 
 .face {
@@ -123,8 +138,9 @@ button:focus-visible {
 
 .trace {
   position: absolute;
-  inset: auto 0 24px;
-  height: calc(var(--trace-top, 64px) - 24px);
+  inset: auto 0 30px;
+  height: calc(var(--trace-top, 64px) - 30px);
+  overflow: hidden;
   container-type: inline-size;
   background: linear-gradient(#fff, #fff) 0 65% / 100% 2px no-repeat;
   mask-image: linear-gradient(to right, transparent, #000 70%);

@@ -34,8 +34,11 @@ export function useCommentary(board: Ref<Board | undefined>) {
   const hint = computed(() => {
     if (!score.value) return t.value.start
     if (rank.value === 1) return t.value.leading
+    // From outside the top, the nearest rival in sight is its last row.
+    const rival = ahead.value ?? board.value?.ranks.at(-1)
+    if (!rival || !rank.value || rival.rank >= rank.value) return undefined
     // Of equal scores the earlier ranks first, so drawing level is not enough.
-    return ahead.value && t.value.chasing(formatNumber(Math.max(1, ahead.value.score - score.value + 1)), isolate(ahead.value.nickname))
+    return t.value.chasing(formatNumber(Math.max(1, rival.score - score.value + 1)), isolate(rival.nickname))
   })
 
   return { rank, score, event, news, hint }

@@ -62,9 +62,15 @@ function define(name: string, watch: Watch): void {
       }
       const client = connect({ url: this.getAttribute('server') ?? undefined })
       this.#root.adoptedStyleSheets = [sheet]
+      const showIfOffline = () => {
+        if (client.status === 'connected' || client.status === 'connecting') return
+        const lastKnown = [...this.#root.childNodes]
+        show('offline', lastKnown.length ? lastKnown : [create('span', 'error', 'No connection')])
+      }
       show('loading', [])
+      showIfOffline()
       this.#stops = [
-        client.on('status', (status) => status === 'connected' || this.setAttribute('state', 'offline')),
+        client.on('status', showIfOffline),
         watch(
           client,
           this,

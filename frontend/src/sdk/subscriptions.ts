@@ -52,6 +52,7 @@ export class Subscriptions {
   readonly #boards = new Map<string, Topic<Board>>()
   readonly #standings = new Map<string, Standing>()
   readonly #online = new Topic<Online>()
+  #playerId?: string
 
   constructor(connection: Connection, session: Session) {
     this.#connection = connection
@@ -62,8 +63,10 @@ export class Subscriptions {
       this.#standings.clear()
       this.#sync()
     })
-    // A player may be allowed what a visitor was refused, and is told who is online.
-    session.on('player', () => {
+    session.on('player', (player) => {
+      if (player?.playerId !== this.#playerId) this.#dropStandings()
+      this.#playerId = player?.playerId
+      // A player may be allowed what a visitor was refused, and is told who is online.
       this.#online.subscribed = false
       this.#sync()
     })
@@ -132,6 +135,11 @@ export class Subscriptions {
     const ranks = 'ranks' in update ? update.ranks : topic.state && applyChanges(topic.state.ranks, update.changes, at)
     // Changes with nothing to apply them to belong to an earlier subscription; a whole update follows.
     if (ranks) topic.publish({ board, at, total, ranks, standing: this.#standings.get(board) ?? null })
+  }
+
+  #dropStandings(): void {
+    this.#standings.clear()
+    for (const topic of this.#boards.values()) if (topic.state?.standing) topic.publish({ ...topic.state, standing: null })
   }
 
   #updateStanding(standing: Standing): void {

@@ -56,6 +56,7 @@ ol {
 ol .own {
   position: sticky;
   bottom: var(--board-bottom, max(8px, env(safe-area-inset-bottom)));
+  box-shadow: 0 0 0 4px var(--paper);
 }
 
 .below {

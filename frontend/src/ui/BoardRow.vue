@@ -13,6 +13,7 @@ export interface ShownRow {
 }
 
 const DAY_MS = 86_400_000
+const LONG_SCORE = 1e7
 
 const { row, share } = defineProps<{ row: ShownRow; own: boolean; share: number }>()
 
@@ -25,18 +26,18 @@ const lastScored = computed(() => {
 
 <template>
   <li class="row" :class="{ own }" :aria-current="own || undefined">
-    <span class="rank figure" :data-rank="row.rank"><span class="visually-hidden">{{ t.rank }} </span>{{ formatNumber(row.rank) }}</span>
+    <span class="rank figure" :data-rank="row.rank"><span class="visually-hidden">{{ t.rank }}&nbsp;</span>{{ formatNumber(row.rank) }}</span>
     <span class="who">
       <span class="name">
         <bdi>{{ row.nickname }}</bdi>
         <span v-if="own" class="you">{{ t.you }}</span>
       </span>
       <span v-if="lastScored" class="when">
-        <span class="visually-hidden">{{ t.lastScored }} </span>
+        <span class="visually-hidden">{{ t.lastScored }}&nbsp;</span>
         <time :datetime="row.ClickTime">{{ lastScored }}</time>
       </span>
     </span>
-    <span class="score figure"><span class="visually-hidden">{{ t.score }} </span>{{ formatNumber(row.score) }}</span>
+    <span class="score figure" :class="{ long: Math.abs(row.score) >= LONG_SCORE }"><span class="visually-hidden">{{ t.score }}&nbsp;</span>{{ formatNumber(row.score) }}</span>
     <span class="track"><span class="bar" :style="{ scale: `${share} 1` }" /></span>
   </li>
 </template>
@@ -88,7 +89,7 @@ const lastScored = computed(() => {
 .who {
   display: flex;
   flex-wrap: wrap;
-  align-items: baseline;
+  align-items: center;
   justify-content: space-between;
   gap: 0 12px;
 }
@@ -126,9 +127,14 @@ bdi {
 }
 
 .score {
-  min-width: 3ch;
+  max-width: 40cqw;
   font-size: 1.25rem;
+  overflow-wrap: anywhere;
   text-align: end;
+}
+
+.long {
+  font-size: clamp(0.8125rem, 3.5cqw, 1.25rem);
 }
 
 .track {
@@ -155,6 +161,10 @@ bdi {
 
   .name {
     flex: 1;
+  }
+
+  .score {
+    min-width: 5.5ch;
   }
 }
 </style>

@@ -95,4 +95,10 @@ main {
     display: none;
   }
 }
+
+@media (max-width: 359px) {
+  header:has(nav) .brand {
+    display: none;
+  }
+}
 </style>
