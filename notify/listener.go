@@ -44,6 +44,8 @@ type Listener struct {
 	Store   *store.Store
 	Hub     *Hub
 	Remover *Remover
+	// Webhooks is nil on a server that delivers none.
+	Webhooks *Webhooks
 	// MayConfigure allows adding notification flags with CONFIG SET.
 	MayConfigure bool
 	Log          *slog.Logger
@@ -205,6 +207,9 @@ func (l *Listener) applyChanges(ctx context.Context, changes store.Changes) {
 		}
 	}
 	l.Hub.Apply(changes)
+	if l.Webhooks != nil {
+		l.Webhooks.Wake(changes.EventStreams)
+	}
 }
 
 func (l *Listener) report(arriving bool, flags string) {

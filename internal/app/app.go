@@ -21,6 +21,7 @@ import (
 
 const (
 	requestsGrace = 3 * time.Second
+	webhooksGrace = 2 * time.Second
 	writesGrace   = 10 * time.Second
 )
 
@@ -41,6 +42,8 @@ type App struct {
 	writer *leaderboard.Writer
 	hub    *notify.Hub
 	api    *api.Server
+	// webhooks is nil without --webhook-url.
+	webhooks *notify.Webhooks
 
 	jobs     sync.WaitGroup
 	stopJobs context.CancelFunc
@@ -88,7 +91,13 @@ func (a *App) start(ctx context.Context, config Config, env Environment, game *l
 	})
 	a.hub = notify.NewHub(notify.HubOptions{Store: a.store, Game: game, Roster: roster, Access: access, Top: config.Top, Metrics: measures})
 	remover := notify.NewRemover(game, roster, measures, env.Log)
-	listener := &notify.Listener{Store: a.store, Hub: a.hub, Remover: remover, MayConfigure: !config.NoRedisConfig, Log: env.Log}
+	if config.WebhookURL != "" {
+		a.webhooks = notify.NewWebhooks(a.store, config.WebhookURL, env.Log)
+		a.jobs.Go(func() { a.webhooks.Run(jobsCtx) })
+	}
+	listener := &notify.Listener{
+		Store: a.store, Hub: a.hub, Remover: remover, Webhooks: a.webhooks, MayConfigure: !config.NoRedisConfig, Log: env.Log,
+	}
 	server, err := api.Listen(api.Options{
 		Store: a.store, Game: game, Writer: a.writer, Roster: roster, Hub: a.hub, Listener: listener, Rules: rules,
 		Metrics: measures, Log: env.Log, Address: config.Listen, GameName: env.Game, Build: env.Build, Access: access,
@@ -132,6 +141,9 @@ func (a *App) Stop() error {
 	ctx, cancel := context.WithTimeout(context.Background(), writesGrace)
 	defer cancel()
 	writerErr := a.writer.Close(ctx)
+	if a.webhooks != nil {
+		a.webhooks.Drain(webhooksGrace)
+	}
 
 	a.stopJobs()
 	// Closing the connections now ends any job that is waiting on a frozen Redis.

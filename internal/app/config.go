@@ -7,6 +7,7 @@ import (
 
 	"pulseboard/internal/api"
 	"pulseboard/leaderboard"
+	"pulseboard/notify"
 )
 
 // Config is the flags of `pulseboard serve`, apart from those that say where Redis is.
@@ -50,5 +51,5 @@ func (c Config) Validate() error {
 	case c.IPLimit < 0:
 		return errors.New("--ip-limit must be 0 or more")
 	}
-	return errors.Join(proxiesErr, originsErr)
+	return errors.Join(proxiesErr, originsErr, notify.CheckWebhookFlags(c.WebhookURL, c.WebhookSecret))
 }

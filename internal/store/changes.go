@@ -15,6 +15,7 @@ var announcementsScript = NewScript(Reads, announcementsLua)
 type Changes struct {
 	Boards        []string
 	Players       []string
+	EventStreams  []string
 	Online        bool
 	Announcements bool
 	Everything    bool
@@ -32,6 +33,8 @@ func ParseChanges(message string) Changes {
 			changes.Boards = append(changes.Boards, line[1:])
 		case 'p':
 			changes.Players = append(changes.Players, line[1:])
+		case 'e':
+			changes.EventStreams = append(changes.EventStreams, line[1:])
 		case 'o':
 			changes.Online = true
 		case 'a':

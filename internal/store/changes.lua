@@ -16,6 +16,7 @@ do
   function changes.board(name) note('b' .. name) end
   function changes.player(id) note('p' .. id) end
   function changes.online() note('o') end
+  function changes.events(stream) note('e' .. stream) end
   function changes.everything() note('*') end
 
   -- Unlike a change, an announcement cannot be worked out by reading again, so it waits for servers that missed it.

@@ -11,11 +11,13 @@ do
     call('XADD', key, '*', 'type', kind, 'at', nowText, unpack(fields))
     local dropped = call('XTRIM', key, 'MAXLEN', PLAYER_EVENT_CAP)
     if dropped > 0 then call('HINCRBY', metaKey, 'eventsDropped', dropped) end
+    changes.events('players')
   end
 
   -- Records and season ends are never dropped.
   function events.board(kind, fields)
     if not recordsEvents then return end
     call('XADD', prefix .. 'events:boards', '*', 'type', kind, 'at', nowText, unpack(fields))
+    changes.events('boards')
   end
 end
