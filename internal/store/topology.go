@@ -18,6 +18,7 @@ const (
 	dialTimeout  = 2 * time.Second
 	replyTimeout = 3 * time.Second
 	poolSize     = 16
+	slotMapLife  = time.Second
 )
 
 // The parser's own errors quote the URL, password and all, so they are never passed on.
@@ -52,7 +53,7 @@ func newClient(address string) (redis.UniversalClient, error) {
 		options.TLSConfig.ServerName = "" // each node is checked against its own name
 	}
 	if parts[2] == "cluster" {
-		return redis.NewClusterClient(options.Cluster()), nil
+		return newClusterClient(options.Cluster()), nil
 	}
 
 	master, db, hasDB := strings.Cut(path, "/")
@@ -65,6 +66,14 @@ func newClient(address string) (redis.UniversalClient, error) {
 	options.MasterName = master
 	options.SentinelUsername, options.SentinelPassword = query.Get("sentinel_username"), query.Get("sentinel_password")
 	return redis.NewFailoverClient(options.Failover()), nil
+}
+
+func newClusterClient(options *redis.ClusterOptions) *redis.ClusterClient {
+	// The two counts multiply, and on a frozen node each attempt lasts a whole timeout.
+	options.MaxRedirects, options.MaxRetries = 1, -1
+	// A frozen node sends no redirect, so only a fresh slot map shows that it has been replaced.
+	options.ClusterStateReloadInterval = slotMapLife
+	return redis.NewClusterClient(options)
 }
 
 func newSingleClient(address string) (*redis.Client, error) {
@@ -99,8 +108,6 @@ func primaryOf(ctx context.Context, client redis.UniversalClient, key string) (*
 	if !ok {
 		return client.(*redis.Client), nil
 	}
-	// The answer comes from a cached slot map. Asking for a fresh one makes the next call right after a failover.
-	cluster.ReloadState(ctx)
 	owner, err := cluster.MasterForKey(ctx, key)
 	if err != nil {
 		return nil, fmt.Errorf("find the cluster node that owns the game: %w", err)
