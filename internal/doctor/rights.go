@@ -14,9 +14,9 @@ import (
 
 // ScriptCommands are all the commands that Pulseboard's Lua calls. A test keeps the list exact.
 var ScriptCommands = strings.Fields(`
-	del exists get hdel hexists hget hincrby hlen hmget hscan hset hsetnx hvals pexpire sadd scard set sismember
-	smembers spublish srem time unlink xadd xlen xrange xtrim zadd zcard zcount zmscore zrange zrank zrem zrevrange
-	zrevrank zscore`)
+	del exists get hdel hexists hget hincrby hlen hmget hscan hset hsetnx hvals pexpire rename sadd scard set
+	sismember smembers spublish srem time unlink xadd xdel xlen xrange xtrim zadd zcard zcount zmscore zrange zrank
+	zrem zrevrange zrevrank zscore`)
 
 // clientCommands are the ones that it cannot do without outside Lua.
 var clientCommands = []string{"eval", "evalsha", "ssubscribe", "subscribe"}

@@ -63,14 +63,15 @@ type Cluster struct {
 	Primaries []*Server
 
 	t     testing.TB
+	args  []string
 	nodes []*Server
 }
 
-// StartCluster returns once every node serves its slots.
-func StartCluster(t testing.TB) *Cluster {
+// StartCluster gives every node the extra settings, and returns once each serves its slots.
+func StartCluster(t testing.TB, extraArgs ...string) *Cluster {
 	t.Helper()
 	const primaries, slots = 3, 16384
-	c := &Cluster{t: t}
+	c := &Cluster{t: t, args: extraArgs}
 	for i := range primaries {
 		node := c.addNode()
 		require.NoError(t, node.Client().ClusterAddSlotsRange(t.Context(), i*slots/primaries, (i+1)*slots/primaries-1).Err())
@@ -145,7 +146,7 @@ func (c *Cluster) MoveSlot(key string, to *Server, between func()) {
 
 func (c *Cluster) addNode() *Server {
 	busPort := Port(FreeAddr(c.t))
-	node := Start(c.t, slices.Concat(promptSync, []string{
+	node := Start(c.t, slices.Concat(promptSync, c.args, []string{
 		"--cluster-enabled", "yes", "--cluster-port", busPort, "--cluster-node-timeout", failureTimeoutMs,
 	})...)
 	c.nodes = append(c.nodes, node)

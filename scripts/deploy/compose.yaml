@@ -20,6 +20,7 @@ services:
       nofile: 262144
     stop_grace_period: 30s
     read_only: true
+    tmpfs: [/tmp] # a large CSV export is sorted there
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 
