@@ -17,6 +17,7 @@ func (s *Server) addRoutes() error {
 
 	app.Get("/healthz", func(c *fiber.Ctx) error { return c.JSON(fiber.Map{"status": "ok"}) })
 	app.Get("/readyz", s.getReady)
+	app.Get("/openapi.json", serveOpenAPI())
 	app.Get("/metrics", s.adminOnly, s.metricsHandler())
 	app.Get("/ws", s.checkOrigin, s.admitSocket, s.socketHandler())
 
