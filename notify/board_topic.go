@@ -2,11 +2,9 @@ package notify
 
 import (
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"pulseboard/internal/refusal"
-	"pulseboard/internal/wire"
 	"pulseboard/leaderboard"
 )
 
@@ -24,21 +22,6 @@ type boardTopic struct {
 	frames   []byte
 }
 
-// watch is one viewer's place in a topic.
-type watch struct {
-	viewer *Viewer
-	topic  *boardTopic
-	index  int // in topic.watches
-	ended  atomic.Bool
-
-	ownRowChanged bool
-
-	// Once the watch is welcomed, only rounds use the rest.
-	requestID string
-	seen      int64 // the version of the last RankUpdate sent
-	standing  standing
-}
-
 func newBoardTopic(hub *Hub, board string) *boardTopic {
 	t := &boardTopic{hub: hub, query: leaderboard.Query{Board: board}}
 	t.pacer = pacer{hub: hub, round: t.round}
@@ -52,50 +35,10 @@ func (t *boardTopic) markChanged() {
 	t.pacer.wake()
 }
 
-func (t *boardTopic) add(viewer *Viewer, requestID string) *watch {
-	w := &watch{viewer: viewer, topic: t, index: len(t.watches), requestID: requestID}
+func (t *boardTopic) add(viewer *Viewer) *watch {
+	w := &watch{viewer: viewer, topic: t, index: len(t.watches)}
 	t.watches, viewer.watches = append(t.watches, w), append(viewer.watches, w)
 	return w
-}
-
-// welcome sends a new watch the state that the others have, without making it wait for a round.
-func (t *boardTopic) welcome(w *watch) {
-	if t.latest != nil {
-		if err := w.viewer.checkAccess(t.latest.Live); err != nil {
-			w.refuse(err)
-			return
-		}
-		w.viewer.conn.Send(t.latest.wholeAt(t.hub.Store.Now(), w.requestID))
-		w.requestID, w.seen = "", t.latest.version
-	}
-	if w.viewer.playerID != "" {
-		w.wantStanding()
-	}
-}
-
-func (w *watch) wantStanding() {
-	w.ownRowChanged = true
-	w.topic.pacer.wake()
-}
-
-func (w *watch) refuse(err error) {
-	cause := refusal.From(err)
-	w.topic.hub.Metrics.Refusals.WithLabelValues(string(cause.Code)).Inc()
-	w.viewer.conn.Send(wire.Message("Error", w.requestID, wire.Problem{Error: cause, Board: w.topic.query.Board}))
-	w.end()
-}
-
-// end drops the topic with its last watch, so a board that nobody watches costs nothing.
-func (w *watch) end() {
-	t := w.topic
-	w.ended.Store(true)
-	w.viewer.watches = slices.DeleteFunc(w.viewer.watches, func(other *watch) bool { return other == w })
-	last := len(t.watches) - 1
-	t.watches[w.index], t.watches[last].index = t.watches[last], w.index
-	t.watches[last], t.watches = nil, t.watches[:last]
-	if last == 0 {
-		delete(t.hub.boards, t.query.Board)
-	}
 }
 
 func (t *boardTopic) round() (written int, again time.Duration) {
@@ -116,7 +59,7 @@ func (t *boardTopic) round() (written int, again time.Duration) {
 
 	update := t.publish(top)
 	for _, w := range t.audience {
-		switch wrote, taken := t.push(w, update); {
+		switch wrote, taken := w.push(update); {
 		case !taken:
 			again = retryPause
 		case wrote:
@@ -154,7 +97,7 @@ func (t *boardTopic) fail(err error, due dueStandings) (again time.Duration) {
 }
 
 // publish makes the rows that were read the latest, if they differ, and fixes the round's audience.
-// One lock covers both, so a new watch either is in the audience or was welcomed with these rows.
+// One lock covers both, so a new watch either is in the audience or was sent these rows.
 func (t *boardTopic) publish(top *leaderboard.Result) *rankUpdate {
 	t.hub.mu.Lock()
 	defer t.hub.mu.Unlock()
@@ -170,33 +113,4 @@ func (t *boardTopic) publish(top *leaderboard.Result) *rankUpdate {
 	}
 	t.audience = append(t.audience[:0], t.watches...)
 	return t.latest
-}
-
-// push offers a viewer what it has not seen, in one write.
-func (t *boardTopic) push(w *watch, update *rankUpdate) (wrote, taken bool) {
-	if w.ended.Load() {
-		return false, true
-	}
-	var frames []byte
-	switch {
-	case w.seen == update.version:
-	case w.requestID != "":
-		frames = update.wholeAt(update.At, w.requestID)
-	case w.viewer.wantsChanges && w.seen == update.version-1 && w.seen != 0:
-		frames = update.changes()
-	default:
-		frames = update.whole()
-	}
-	if w.standing.hasNews() {
-		t.frames = append(append(t.frames[:0], frames...), w.standing.frame(t.query.Board)...)
-		frames = t.frames
-	}
-	if len(frames) == 0 {
-		return false, true
-	}
-	if !w.viewer.conn.Offer(frames) {
-		return false, false
-	}
-	w.requestID, w.seen, w.standing.told = "", update.version, w.standing.read
-	return true, true
 }

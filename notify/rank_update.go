@@ -33,18 +33,18 @@ func (u *rankUpdate) followedBy(top *leaderboard.Result) *rankUpdate {
 		}
 		next.version, before = u.version+1, u.Ranks
 	}
-	next.whole = sync.OnceValue(func() []byte { return next.wholeAt(top.At, "") })
+	next.whole = sync.OnceValue(func() []byte { return next.wholeAt(top.At, nil) })
 	next.changes = sync.OnceValue(func() []byte { return next.changesSince(before) })
 	return next
 }
 
-func (u *rankUpdate) wholeAt(now store.Time, requestID string) []byte {
+func (u *rankUpdate) wholeAt(now store.Time, requestIDs []string) []byte {
 	now = max(now, u.At)
 	ranks := make([]leaderboard.Row, len(u.Ranks))
 	for i, row := range u.Ranks {
 		ranks[i] = row.At(now)
 	}
-	return wire.Message("RankUpdate", requestID, struct {
+	return wire.Answers("RankUpdate", requestIDs, struct {
 		rankHeader
 		Ranks []leaderboard.Row `json:"ranks"`
 	}{rankHeader{u.Board, now, u.Total}, ranks})

@@ -54,8 +54,8 @@ func pickStandings(watches []*watch, boardChanged bool) (due dueStandings, again
 			continue
 		}
 		s := &w.standing
-		if s.playerID != w.viewer.playerID {
-			*s = standing{playerID: w.viewer.playerID}
+		if w.wantsStanding {
+			*s, w.wantsStanding = standing{playerID: w.viewer.playerID}, false
 		}
 		s.stale = s.stale || boardChanged
 		switch {

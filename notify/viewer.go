@@ -59,19 +59,18 @@ func (v *Viewer) Identify(playerID string) {
 func (v *Viewer) Watch(board, requestID string) error {
 	v.hub.mu.Lock()
 	defer v.hub.mu.Unlock()
-	topic := v.hub.boards[board]
-	replaced := v.watchOf(board)
-	if replaced == nil && len(v.watches) >= maxWatchedBoards {
-		return refusal.New(refusal.RateLimited, "a socket can watch at most %d boards", maxWatchedBoards)
+	watch := v.watchOf(board)
+	if watch == nil {
+		if len(v.watches) >= maxWatchedBoards {
+			return refusal.New(refusal.RateLimited, "a socket can watch at most %d boards", maxWatchedBoards)
+		}
+		topic := v.hub.boards[board]
+		if topic == nil {
+			topic = newBoardTopic(v.hub, board)
+		}
+		watch = topic.add(v)
 	}
-	if topic == nil {
-		topic = newBoardTopic(v.hub, board)
-	}
-	added := topic.add(v, requestID)
-	if replaced != nil {
-		replaced.end()
-	}
-	topic.welcome(added)
+	watch.subscribe(requestID)
 	return nil
 }
 

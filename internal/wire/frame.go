@@ -45,6 +45,17 @@ func Message(kind, requestID string, body any) []byte {
 	return frame(opText, append(text, fields[1:]...))
 }
 
+// Answers frames a message once for each request that it answers, or once without an id if there is none.
+func Answers(kind string, requestIDs []string, body any) (frames []byte) {
+	if len(requestIDs) == 0 {
+		return Message(kind, "", body)
+	}
+	for _, requestID := range requestIDs {
+		frames = append(frames, Message(kind, requestID, body)...)
+	}
+	return frames
+}
+
 // Problem is the body of an Error message.
 type Problem struct {
 	*refusal.Error

@@ -44,7 +44,9 @@ do
     points = tonumber(points)
     local refusal = refuseScore(board, id, points, isAdmin == '1')
     if refusal then return refusal end
-    local row = scores.apply(board, id, points, label, metadata)
+    -- A guest's older token does not undo a rename.
+    local session = string.sub(label, 1, 1) == 'g' and presence.session(id)
+    local row = scores.apply(board, id, points, session and session.label or label, metadata)
     if not row then return refuse('score_out_of_range', 'the total would pass 9007199254740991 either way') end
 
     local result = answer(row.rank, row.previousRank, row.score, row.time, row.metadata)
