@@ -33,6 +33,8 @@ type commands struct {
 	Serve   serve       `cmd:"" default:"withargs" help:"Run the server. This is the default."`
 	Keys    cli.Keys    `cmd:"" help:"Print the admin key, the token secret and the webhook secret."`
 	Doctor  cli.Doctor  `cmd:"" help:"Check Redis and this machine, and say how to fix what is wrong."`
+	Export  cli.Export  `cmd:"" help:"Write the whole game to a file, or one board as CSV."`
+	Import  cli.Import  `cmd:"" help:"Read an exported game, or one board from CSV."`
 	Version cli.Version `cmd:"" help:"Print the version."`
 }
 

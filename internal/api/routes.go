@@ -38,6 +38,7 @@ func (s *Server) addRoutes() error {
 	api.Put("/boards/:board", s.adminOnly, s.putBoard)
 	api.Post("/boards/:board/reset", s.adminOnly, s.postReset)
 	api.Delete("/boards/:board", s.adminOnly, s.deleteBoard)
+	api.Get("/boards/:board/csv", s.adminOnly, s.getCSV)
 	api.Get("/boards/:board/players", s.adminOnly, s.searchRows)
 	api.Delete("/boards/:board/players", s.adminOnly, s.deleteRows)
 	api.Delete("/boards/:board/players/:id", s.adminOnly, s.deleteRow)

@@ -1,0 +1,154 @@
+package leaderboard
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/lanrat/extsort"
+	"golang.org/x/sync/errgroup"
+
+	"pulseboard/internal/refusal"
+	"pulseboard/internal/store"
+)
+
+// A season with more rows than this is sorted through a temporary file.
+const rowsSortedInMemory = 50_000
+
+var seededScript = store.NewScript(store.Reads, "return {call('HEXISTS', metaKey, 'seeded:' .. ARGV[1])}")
+
+// Heritage needs the store loaded.
+func (g *Game) Heritage(ctx context.Context) (Heritage, error) {
+	heritage := Heritage{TokenSecret: g.store.Secrets().TokenSecret}
+	for _, board := range defaultBoards(true) {
+		seeded, err := g.store.Run(ctx, seededScript, board.Name)
+		if err != nil {
+			return Heritage{}, err
+		}
+		if seeded.Int(0) == 1 {
+			heritage.Seeded = append(heritage.Seeded, board.Name)
+		}
+	}
+	return heritage, nil
+}
+
+// History reads a board and its seasons.
+func (g *Game) History(ctx context.Context, name string) (History, error) {
+	board, err := g.Board(ctx, name)
+	if err != nil {
+		return History{}, err
+	}
+	seasons, err := g.Seasons(ctx, board)
+	if err != nil {
+		return History{}, err
+	}
+	return History{board, seasons[1:]}, nil
+}
+
+// EachEntry visits every row of a board that can outlive this Redis, hidden ones too, season by season.
+// That leaves out the current season of a live board, whose players will not be online elsewhere.
+func (g *Game) EachEntry(ctx context.Context, of History, visit func(Entry) error) error {
+	for season := of.oldestSeason(); season < of.Season || season == of.Season && !of.Live; season++ {
+		err := g.eachStored(ctx, of.Name, season, func(id, stored string) error { return visit(of.parseEntry(season, id, stored)) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachStored walks rows by player, not by rank, so one that moves meanwhile is neither missed nor met twice.
+func (g *Game) eachStored(ctx context.Context, board string, season int64, visit func(id, stored string) error) error {
+	// When the hash shrinks between two steps, the second begins with some of the first's rows.
+	previous, current := map[string]bool{}, map[string]bool{}
+	err := g.scan(ctx, scanRowsScript, []any{board, season}, func(fields store.Reply) error {
+		if len(fields) > 0 {
+			previous, current = current, previous
+			clear(current)
+		}
+		for i := 0; i < len(fields); i += 2 {
+			id := fields.Text(i)
+			if current[id] = true; previous[id] {
+				continue
+			}
+			if err := visit(id, fields.Text(i+1)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	// The walk ends early, with no error, if the season goes.
+	if _, err = g.Read(Query{Board: board, Season: season}.Page(0, 1)); refusal.Is(err, refusal.NotFound) {
+		return refusal.New(refusal.Conflict, "season %d of %s was dropped while it was being read: try again", season, board)
+	}
+	return err
+}
+
+// EachRanked visits the visible rows of one season, best first. It has read them all before the first visit.
+func (g *Game) EachRanked(ctx context.Context, in Query, visit func(Entry) error) error {
+	board, boardErr := g.Board(ctx, in.Board)
+	found, seasonErr := g.Read(in.Page(0, 1))
+	banned, bansErr := g.bannedIDs(ctx)
+	if err := cmp.Or(boardErr, seasonErr, bansErr); err != nil {
+		return err
+	}
+
+	unsorted := make(chan string, MaxRows)
+	sorter, sorted, sortErr := extsort.Strings(unsorted, &extsort.Config{
+		ChunkSize: rowsSortedInMemory, NumWorkers: 1, SortedChanBuffSize: MaxRows, TempFilesDir: os.TempDir(),
+	})
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		err := g.eachStored(ctx, in.Board, found.Season, func(id, stored string) error {
+			if !banned[id] {
+				select {
+				case unsorted <- board.rankKey(board.parseEntry(found.Season, id, stored)) + id + "\x00" + stored:
+				case <-ctx.Done():
+				}
+			}
+			return ctx.Err()
+		})
+		if err == nil { // otherwise the sorter must not take what it has for the whole
+			close(unsorted)
+		}
+		return err
+	})
+	group.Go(func() error {
+		sorter.Sort(ctx)
+		for record := range sorted {
+			id, stored, _ := strings.Cut(record[rankKeyWidth:], "\x00")
+			if err := visit(board.parseEntry(found.Season, id, stored)); err != nil {
+				return err
+			}
+		}
+		return <-sortErr
+	})
+	return group.Wait()
+}
+
+const (
+	scoreKeyWidth = 14
+	rankKeyWidth  = scoreKeyWidth + tieWidth
+)
+
+// rankKey is text that sorts as the board does.
+func (b Board) rankKey(e Entry) string {
+	if b.Order == "desc" {
+		e.Score = -e.Score
+	}
+	return fmt.Sprintf("%0*x%0*x", scoreKeyWidth, e.Score+MaxScore, tieWidth, e.Sequence)
+}
+
+func (g *Game) bannedIDs(ctx context.Context) (map[string]bool, error) {
+	bans, err := g.Bans(ctx)
+	banned := make(map[string]bool, len(bans))
+	for _, ban := range bans {
+		banned[ban.PlayerID] = true
+	}
+	return banned, err
+}
