@@ -40,21 +40,28 @@ func (f Filter) matcher() func(Row) bool {
 	}
 }
 
+// match is a row that a filter picked, with what orders it among equal scores.
+type match struct {
+	Row
+	tie string
+}
+
 // Search counts the rows that match, and returns up to limit of the best.
 func (g *Game) Search(ctx context.Context, in Query, filter Filter, limit int) (matched int, ranks []Row, err error) {
 	board, err := g.Board(ctx, in.Board)
 	if err != nil {
 		return 0, nil, err
 	}
-	var best []Row
-	err = g.eachMatch(ctx, in, filter, func(_ int64, rows []Row) error {
-		matched += len(rows)
-		best = append(best, rows...)
-		slices.SortFunc(best, func(a, b Row) int {
+	in.Season = cmp.Or(in.Season, board.Season)
+	var best []match
+	err = g.eachMatch(ctx, in, filter, func(_ int64, found []match) error {
+		matched += len(found)
+		best = append(best, found...)
+		slices.SortFunc(best, func(a, b match) int {
 			if board.Order == "desc" {
-				a.Score, b.Score = b.Score, a.Score
+				a, b = b, a
 			}
-			return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.ClickTime, b.ClickTime))
+			return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(a.tie, b.tie))
 		})
 		best = best[:min(limit, len(best))]
 		return nil
@@ -69,10 +76,10 @@ func (g *Game) Search(ctx context.Context, in Query, filter Filter, limit int) (
 	return matched, result.Ranks, nil
 }
 
-// RemoveMatching removes every row that matches, and returns how many there were.
+// RemoveMatching removes every row that Search would count, and returns how many there were.
 func (g *Game) RemoveMatching(ctx context.Context, in Query, filter Filter) (removed int64, err error) {
-	err = g.eachMatch(ctx, in, filter, func(season int64, rows []Row) error {
-		for ids := range slices.Chunk(idsOf(rows), removalsPerScript) {
+	err = g.eachMatch(ctx, in, filter, func(season int64, found []match) error {
+		for ids := range slices.Chunk(idsOf(found), removalsPerScript) {
 			reply, err := g.run(ctx, removeRowsScript, withTexts(ids, in.Board, season)...)
 			if err != nil {
 				return err
@@ -94,20 +101,32 @@ func (g *Game) RemoveRow(ctx context.Context, in Query, id string) error {
 }
 
 // eachMatch walks one season in steps. It keeps to that season even if it ends meanwhile.
-func (g *Game) eachMatch(ctx context.Context, in Query, filter Filter, visit func(season int64, rows []Row) error) error {
-	found, err := g.Read(in.Page(0, 1))
+// It passes over hidden rows: nobody could see them before removing them, and an unban must find them.
+func (g *Game) eachMatch(ctx context.Context, in Query, filter Filter, visit func(season int64, found []match) error) error {
+	page, err := g.Read(in.Page(0, 1))
 	if err != nil {
 		return err
 	}
+	bans, err := g.Bans(ctx)
+	if err != nil {
+		return err
+	}
+	hidden := make(map[string]bool, len(bans))
+	for _, ban := range bans {
+		hidden[ban.PlayerID] = true
+	}
+
 	matches := filter.matcher()
-	return g.scan(ctx, scanRowsScript, []any{in.Board, found.Season}, func(fields store.Reply) error {
-		var rows []Row
+	return g.scan(ctx, scanRowsScript, []any{in.Board, page.Season}, func(fields store.Reply) error {
+		var found []match
 		for i := 0; i < len(fields); i += 2 {
-			if row := parseRow(fields.Text(i), fields.Text(i+1)); matches(row) {
-				rows = append(rows, row)
+			id, stored := fields.Text(i), fields.Text(i+1)
+			if row := parseRow(id, stored); !hidden[id] && matches(row) {
+				tie, _, _ := strings.Cut(stored, " ")
+				found = append(found, match{row, tie})
 			}
 		}
-		return visit(found.Season, rows)
+		return visit(page.Season, found)
 	})
 }
 
@@ -125,9 +144,9 @@ func (g *Game) scan(ctx context.Context, script store.Script, args []any, visit 
 	}
 }
 
-func idsOf(rows []Row) []string {
-	ids := make([]string, len(rows))
-	for i, row := range rows {
+func idsOf(found []match) []string {
+	ids := make([]string, len(found))
+	for i, row := range found {
 		ids[i] = row.PlayerID
 	}
 	return ids

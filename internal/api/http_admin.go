@@ -50,8 +50,11 @@ func (m message) changeSettings(settings *leaderboard.Settings) error {
 		wanted := map[string]string{"string": "a string", "bool": "true or false", "int64": "a whole number"}
 		return badMessage("%s must be %s", strings.TrimPrefix(wrong.Field, "Settings."), wanted[wrong.Type.Kind().String()])
 	}
+	if _, ok := errors.AsType[*time.ParseError](err); ok {
+		return badMessage("startsAt and endsAt follow from reset, and cannot be set")
+	}
 	if err != nil {
-		return badMessage("the definition has an %s", strings.TrimPrefix(err.Error(), "json: "))
+		return badMessage("the definition cannot be read: %s", strings.TrimPrefix(err.Error(), "json: "))
 	}
 	*settings = board.Settings
 	return nil
@@ -99,15 +102,18 @@ func (s *Server) deleteRows(c *fiber.Ctx) error {
 	return respond(c, fiber.Map{"removed": removed}, err)
 }
 
-// filterParams refuses a parameter that it does not know: a misspelt filter would widen a removal.
+// filterParams refuses a parameter that it does not know, and in a removal an empty one: either would widen it.
 func filterParams(c *fiber.Ctx) (filter leaderboard.Filter, err error) {
 	scoreParam := func(name string) (*int64, error) {
 		score, err := intParam(c, name, 0, -leaderboard.MaxScore, leaderboard.MaxScore)
 		return &score, err
 	}
+	isRemoval := c.Method() == fiber.MethodDelete
 	for name, value := range c.Queries() {
 		switch {
-		case value == "" || name == "season" || name == "limit" && c.Method() == fiber.MethodGet:
+		case value == "" && isRemoval:
+			err = badMessage("%.40q is empty: give it a value, or leave it out", name)
+		case value == "" || name == "season" || name == "limit" && !isRemoval:
 		case name == "nickname":
 			filter.Nickname = value
 		case name == "guests" && value == "true":
