@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"text/tabwriter"
 	"time"
@@ -82,7 +83,8 @@ func bench(ctx context.Context, args []string) error {
 }
 
 // measure prints rows as they come. A scenario that fails its checks does not stop the rest.
-func measure(ctx context.Context, scenarios []scenario.Scenario, scale scenario.Scale) (failures error) {
+func measure(ctx context.Context, scenarios []scenario.Scenario, scale scenario.Scale) error {
+	var failed []string
 	fmt.Println(report.Header)
 	for _, s := range scenarios {
 		if ctx.Err() != nil {
@@ -97,10 +99,14 @@ func measure(ctx context.Context, scenarios []scenario.Scenario, scale scenario.
 		cancel()
 		if err != nil {
 			fmt.Println(report.Failure(s.About))
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", s.Name, err))
+			fmt.Fprintf(os.Stderr, "%s: %v\n", s.Name, err)
+			failed = append(failed, s.Name)
 		}
 	}
-	return failures
+	if len(failed) > 0 {
+		return fmt.Errorf("failed: %s", strings.Join(failed, ", "))
+	}
+	return nil
 }
 
 func runSoak(ctx context.Context, args []string) (err error) {

@@ -1,6 +1,7 @@
 // Plays both games on a phone-sized Chromium, and prints each page's first paint and frame rate as JSON.
 // Usage: node phone.mjs ORIGIN MILLISECONDS throttled|free
 import { createRequire } from 'node:module'
+import { setTimeout as sleep } from 'node:timers/promises'
 
 const require = createRequire(new URL('../../frontend/', import.meta.url))
 const { chromium, devices } = require('playwright-core')
@@ -11,6 +12,8 @@ const [origin, playMs, mode] = process.argv.slice(2)
 // Lighthouse's mid-range phone on slow 4G.
 const CPU_SLOWDOWN = 4
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 }
+
+const TAP_EVERY_MS = 200
 
 /** Each game's way to start, and the button that is tapped while frames are counted. */
 const games = [
@@ -39,11 +42,15 @@ async function measure(browser, game) {
   }
 
   const pad = await game.pad(page).boundingBox()
-  const tapping = setInterval(() => page.touchscreen.tap(pad.x + pad.width / 2, pad.y + pad.height / 2).catch(() => {}), 200)
-  const framesPerSecond = await page.evaluate(countFrames, Number(playMs))
-  clearInterval(tapping)
+  const [framesPerSecond] = await Promise.all([page.evaluate(countFrames, Number(playMs)), keepTapping(page, pad)])
   await page.close()
   return { name: game.name, firstPaintMs, framesPerSecond }
+}
+
+async function keepTapping(page, { x, y, width, height }) {
+  for (const end = Date.now() + Number(playMs); Date.now() < end; ) {
+    await Promise.all([page.touchscreen.tap(x + width / 2, y + height / 2), sleep(TAP_EVERY_MS)])
+  }
 }
 
 function firstContentfulPaint() {

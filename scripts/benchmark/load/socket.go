@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/gobwas/ws"
 	"github.com/tidwall/gjson"
@@ -66,6 +67,7 @@ func (s *Socket) Next() ([]byte, error) {
 
 // Ask sends frames and waits for a message of the given type. An Error message is an error.
 func (s *Socket) Ask(frames []byte, reply string) (gjson.Result, error) {
+	defer time.AfterFunc(trial.Patience, func() { _ = s.conn.Close() }).Stop()
 	if err := s.Send(frames); err != nil {
 		return gjson.Result{}, err
 	}
@@ -74,8 +76,11 @@ func (s *Socket) Ask(frames []byte, reply string) (gjson.Result, error) {
 		if err == nil {
 			err = refusal(message)
 		}
-		if err != nil || Is(message, reply) {
-			return gjson.ParseBytes(message), err
+		if err != nil {
+			return gjson.Result{}, fmt.Errorf("wait for %s: %w", reply, err)
+		}
+		if Is(message, reply) {
+			return gjson.ParseBytes(message), nil
 		}
 	}
 }

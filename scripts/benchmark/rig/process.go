@@ -18,7 +18,7 @@ import (
 
 const (
 	stopGrace = 15 * time.Second
-	logTail   = 2000
+	logTail   = 1000
 )
 
 // Process is a child that ends with its trial, and can be killed and started again.

@@ -34,7 +34,7 @@ func StartRedisOnOneCore(t *trial.T) *Redis {
 
 func startRedis(t *trial.T, launcher, settings []string) *Redis {
 	r := &Redis{Address: freeAddress(t), launcher: launcher}
-	command := []string{"redis-server", "redis.conf", "--bind", "127.0.0.1", "--port", r.port(), "--dir", t.Dir()}
+	command := []string{"redis-server", "redis.conf", "--bind", "127.0.0.1", "--port", r.port(), "--dir", t.Dir(), "--loglevel", "warning"}
 	r.Process = newProcess(t, slices.Concat(launcher, command, settings))
 	r.Client = redis.NewClient(&redis.Options{Addr: r.Address, ReadTimeout: trial.Patience})
 	t.Cleanup(func() { _ = r.Client.Close() })

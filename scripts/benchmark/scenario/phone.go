@@ -24,7 +24,7 @@ func phone(t *trial.T, scale Scale) []report.Row {
 			browser := exec.CommandContext(t, "node", "scripts/benchmark/phone.mjs", "http://"+c.server.Address, playMs, mode)
 			browser.Stderr = os.Stderr
 			output, err := browser.Output()
-			t.Require(err == nil, "phone.mjs: %v (it needs Chromium, and npm ci in frontend)", err)
+			t.Require(err == nil, "phone.mjs, %s: %v (it needs Chromium, and npm ci in frontend)", mode, err)
 			for _, page := range gjson.ParseBytes(output).Array() {
 				work := page.Get("name").Str + " game, "
 				rows = append(rows,
@@ -34,5 +34,6 @@ func phone(t *trial.T, scale Scale) []report.Row {
 			return rows
 		})
 	}
-	return beside("Throttled phone: ", measure("throttled"), "unthrottled", measure("free"))
+	free := measure("free")
+	return beside("Throttled phone: ", measure("throttled"), "unthrottled", free)
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"pulseboard/benchmark/load"
@@ -44,9 +45,9 @@ func watchedBoards(t *trial.T, scale Scale) []report.Row {
 // watchBoard records a socket that watches this board alone.
 func watchBoard(t *trial.T, server *rig.Server, board string) *load.Recording {
 	socket := dial(t, server.SocketURL())
-	_, err := socket.Ask(stopWatching, "RankUpdate")
+	_, err := socket.Ask(nil, "RankUpdate")
 	t.Check(err)
-	_, err = socket.Ask(load.Frame(`{"type":"Subscribe","board":%q}`, board), "RankUpdate")
+	_, err = socket.Ask(slices.Concat(stopWatching, load.Frame(`{"type":"Subscribe","board":%q}`, board)), "RankUpdate")
 	t.Check(err)
 	return load.Record(t, socket)
 }

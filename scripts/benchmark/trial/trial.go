@@ -15,7 +15,7 @@ import (
 )
 
 // Patience bounds every wait for something that should happen.
-const Patience = 90 * time.Second
+const Patience = time.Minute
 
 var errFinished = errors.New("trial finished")
 
