@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"sync/atomic"
 
@@ -71,12 +72,12 @@ func (c *Connection) Join(ctx context.Context, claim Claim) (Session, error) {
 	c.profile = c.player.Profile()
 	reply, err := c.writer.queue.request("join", c.player.ID, c.id, c.profile, claim.Nickname, claim.NewGuestFrom)
 	if err != nil {
-		if isNewGuest && refusal.Is(err, refusal.Unavailable) {
+		if isNewGuest && errors.Is(err, errOutcomeUnknown) {
 			c.Leave() // the join may still land, and would hold the nickname against the retry
 		}
 		return Session{}, err
 	}
-	if label := reply.Text(2); label != c.player.Label() {
+	if label := reply.Text(2); label != "" {
 		c.player = presence.FromLabel(c.player.ID, label)
 		c.profile = c.player.Profile()
 	}

@@ -1,6 +1,7 @@
 package leaderboard
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"strconv"
@@ -46,7 +47,7 @@ func (w *Writer) Submit(s Submission) (Submitted, error) {
 	if err != nil {
 		return Submitted{}, err
 	}
-	submitted := Submitted{Row: newRow(s.Player.ID, reply.Text(5), reply.Text(4), reply.Int(2), reply.Time(3)).At(w.game.store.Now())}
+	submitted := Submitted{Row: newRow(s.Player.ID, cmp.Or(reply.Text(5), label), reply.Text(4), reply.Int(2), reply.Time(3)).At(w.game.store.Now())}
 	submitted.Rank = reply.Int(0)
 	if previous := reply.Int(1); previous != 0 {
 		submitted.PreviousRank = &previous

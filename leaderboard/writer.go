@@ -27,6 +27,9 @@ var (
 	writeWhenFullScript = playersScript(store.Tidies, "local outOfMemory = true", writeLua)
 )
 
+var errOutcomeUnknown = refusal.New(refusal.Unavailable,
+	"Redis did not answer in time, and this may still take effect; a score is safe to send again with its Idempotency-Key")
+
 // WriterOptions are the limits that a writer applies.
 type WriterOptions struct {
 	TTL time.Duration
@@ -115,7 +118,7 @@ func (w *Writer) store(ctx context.Context, batch, following []*write) []*write 
 		if time.Since(started) > requestPatience {
 			// Those in the batch may yet be applied: it must go again unchanged.
 			for _, entry := range batch {
-				entry.settle(nil, refusal.ErrUnavailable)
+				entry.settle(nil, errOutcomeUnknown)
 			}
 			following = withoutRequests(following)
 			w.queue.refuseRequests()

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"pulseboard/internal/refusal"
+	"pulseboard/internal/store"
 )
 
 var statusOf = map[refusal.Code]int{
@@ -65,6 +66,9 @@ func (s *Server) sendError(c *fiber.Ctx, err error) error {
 // refusalFor returns what a client is told of an error, counts it, and logs what the client is not told.
 func (s *Server) refusalFor(err error) *refusal.Error {
 	cause := refusal.From(err)
+	if store.HasCode(err, "OOM") {
+		cause = refusal.New(refusal.Unavailable, "the server is out of memory and cannot store this")
+	}
 	if !errors.Is(err, cause) {
 		failureLog.Do(func() { s.Log.Warn("a request failed", "error", err) })
 	}

@@ -8,6 +8,9 @@ local writes = {}
 local function answer(...) return {'', ...} end
 local function refuse(code, message, clicks) return {code, message, clicks} end
 
+-- Replies are kept for a resend, so they hold no name that Go already has.
+local function ifOther(label, asked) return label ~= asked and label or nil end
+
 local function refuseForMemory(clicks)
   return refuse('unavailable', 'the server is out of memory and cannot store this', clicks)
 end
@@ -37,7 +40,7 @@ function writes.touch(id, connection, profile, clicks, firstClickTime)
 end
 
 -- `claims` is 1 if the nickname must be free, and `address` is set for a new guest.
--- Answers the login time, the deadline and the label in force.
+-- Answers the login time, the deadline, and the label in force if it is another.
 function writes.join(id, connection, profile, claims, address)
   claims = claims == '1'
   local session = presence.isAlive(id) and presence.session(id)
@@ -55,7 +58,7 @@ function writes.join(id, connection, profile, claims, address)
   local _, label = presence.splitProfile(profile)
   if not session then
     players.arrive(id, connection, deadline, profile)
-    return answer(nowText, deadline, label)
+    return answer(nowText, deadline)
   end
 
   presence.refresh(id, connection, deadline)
@@ -65,7 +68,7 @@ function writes.join(id, connection, profile, claims, address)
     players.relabel(id, label)
     session.label = label
   end
-  return answer(session.loginTime, deadline, session.label)
+  return answer(session.loginTime, deadline, ifOther(session.label, label))
 end
 
 function writes.leave(id, connection)

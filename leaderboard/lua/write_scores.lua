@@ -23,7 +23,7 @@ do
     end
   end
 
-  -- Answers the rank, the previous rank or 0, the score, the time, the metadata and the label.
+  -- Answers the rank, the previous rank or 0, the score, the time, the metadata, and the label if it is another.
   function writes.submit(id, name, points, label, metadata, isAdmin, idempotencyHash, fingerprint)
     local board = boards.open(name)
     if not board then return refuse('not_found', 'there is no such board') end
@@ -37,7 +37,7 @@ do
       end
       -- The name is not kept with the answer, so that erasing a player leaves none behind.
       local row = rows.get(board.current, id)
-      result[#result + 1] = label ~= '' and label or row and row.label or 'p' .. id
+      if label == '' then result[#result + 1] = row and row.label or 'p' .. id end
       return result
     end
 
@@ -51,7 +51,7 @@ do
 
     local result = answer(row.rank, row.previousRank, row.score, row.time, row.metadata)
     if submittedKey then call('SET', submittedKey, cmsgpack.pack(fingerprint, result), 'PX', IDEMPOTENCY_MS) end
-    result[#result + 1] = row.label
+    result[#result + 1] = ifOther(row.label, label)
     return result
   end
 
