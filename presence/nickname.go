@@ -16,7 +16,10 @@ const (
 	maxGuestCharacters = 24
 	maxNicknameBytes   = 1024 // room for 24 of the longest emoji
 	maxStackedMarks    = 6    // more than any script needs; more would paint over other rows
-	brailleBlank       = '\u2800'
+	// The longest emoji has 10. A longer chain counts as one character, but is drawn as many.
+	maxJoinedRunes = 12
+	// These are symbols to Unicode, but draw nothing: the braille blank, the object placeholder and the null notehead.
+	blankSymbols = "\u2800\ufffc\U0001d159"
 )
 
 // GuestNickname checks a name that a guest typed, and returns it without extra spaces.
@@ -28,7 +31,13 @@ func GuestNickname(typed string) (string, error) {
 	if !strings.ContainsFunc(Fold(nickname), func(r rune) bool { return r != ' ' && !unicode.IsMark(r) }) {
 		return "", invalidNickname("has no visible character")
 	}
-	if count := uniseg.GraphemeClusterCount(nickname); count > maxGuestCharacters {
+	count := 0
+	for characters := uniseg.NewGraphemes(nickname); characters.Next(); count++ {
+		if len(characters.Runes()) > maxJoinedRunes {
+			return "", invalidNickname("joins more than %d code points into one character", maxJoinedRunes)
+		}
+	}
+	if count > maxGuestCharacters {
 		return "", invalidNickname("has %d characters, and the limit is %d", count, maxGuestCharacters)
 	}
 	return nickname, nil
@@ -67,14 +76,15 @@ func CheckNickname(nickname string) error {
 func Fold(nickname string) string {
 	visible := strings.Map(func(r rune) rune {
 		switch {
-		case r == brailleBlank:
+		case strings.ContainsRune(blankSymbols, r):
 			return ' '
 		case isInvisible(r):
 			return -1
 		}
 		return r
 	}, norm.NFKD.String(nickname))
-	return collapseSpaces(norm.NFKC.String(cases.Fold().String(visible)))
+	// Folding alone swaps the two cases of Cherokee.
+	return collapseSpaces(norm.NFKC.String(strings.ToLower(cases.Fold().String(visible))))
 }
 
 func isInvisible(r rune) bool {

@@ -32,6 +32,8 @@ func CheckID(id string) error {
 	switch {
 	case id == "":
 		return refusal.New(refusal.BadMessage, "the player id is empty")
+	case id == "." || id == "..":
+		return refusal.New(refusal.BadMessage, "the player id cannot be %q, which no URL path can hold", id)
 	case len(id) > maxIDBytes:
 		return refusal.New(refusal.BadMessage, "the player id is longer than %d bytes", maxIDBytes)
 	case !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl):
