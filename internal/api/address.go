@@ -20,7 +20,7 @@ func ParseProxies(entries []string) (Proxies, error) {
 		if prefix, err := netip.ParsePrefix(entry); err == nil {
 			proxies = append(proxies, prefix)
 		} else if address, err := netip.ParseAddr(entry); err == nil {
-			proxies = append(proxies, netip.PrefixFrom(address, address.BitLen()))
+			proxies = append(proxies, netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen()))
 		} else if entry == "loopback" {
 			proxies = append(proxies, netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
 		} else if entry != "none" && entry != "" {
