@@ -4,7 +4,8 @@
 
 if (tonumber(call('HGET', metaKey, 'format')) or 0) > tonumber(ARGV[1]) then return {} end
 
-call('HSETNX', metaKey, 'format', ARGV[1])
+-- If the game has just been flushed, viewers still show what was there.
+if call('HSETNX', metaKey, 'format', ARGV[1]) == 1 then changes.everything() end
 for i = 2, #ARGV, 3 do
   if ARGV[i + 1] ~= '' then
     call('HSET', metaKey, ARGV[i], ARGV[i + 1])
@@ -12,4 +13,5 @@ for i = 2, #ARGV, 3 do
     call('HSETNX', metaKey, ARGV[i], ARGV[i + 2])
   end
 end
+changes.publish()
 return {}
