@@ -100,12 +100,13 @@ test('a backend’s player on a private game watches, submits, runs and reads', 
       tooHigh: await codeOf(client.submit('laps', 101)),
       forged: await codeOf(client.endRun({ run, elapsedMs: 1, items: [], score: 9_999 })),
       best: await client.best('laps'),
-      row: await client.api.row('laps', 'user/7', { around: 1 }),
-      friends: await client.api.board('laps', { players: ['nobody', 'user/7'] }),
+      row: await client.api.row('laps', 'cn=7,o=a/b', { around: 1 }),
+      friends: await client.api.board('laps', { players: ['nobody', 'cn=7,o=a/b'] }),
+      noFriends: await client.api.board('laps', { players: [] }),
     }
-  }, await signToken('user/7', 'Zoë'))
+  }, await signToken('cn=7,o=a/b', 'Zoë'))
 
-  const row = { rank: 1, playerId: 'user/7', nickname: 'Zoë', score: 42, metadata: { car: 'red' } }
+  const row = { rank: 1, playerId: 'cn=7,o=a/b', nickname: 'Zoë', score: 42, metadata: { car: 'red' } }
   expect(results).toMatchObject({
     asVisitor: ['unauthorized', 'forbidden'],
     submitted: { ...row, previousRank: null },
@@ -114,6 +115,7 @@ test('a backend’s player on a private game watches, submits, runs and reads', 
     best: { score: 42, top: row },
     row: { ...row, around: [row] },
     friends: { ranks: [row] },
+    noFriends: { ranks: [] },
   })
   await expect.poll(() => page.evaluate(() => window.board)).toMatchObject({ ranks: [row], standing: { rank: 1, score: 42 } })
   await expect.poll(() => page.evaluate(() => window.online)).toMatchObject({ count: 1, players: [{ nickname: 'Zoë' }] })

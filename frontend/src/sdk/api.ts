@@ -1,8 +1,16 @@
 import { PulseboardError } from './error.js'
 import type { BoardDefinition, BoardPage, GameInfo, Row, Season } from './types.js'
 
+export interface BoardQuery {
+  limit?: number
+  offset?: number
+  season?: number
+  /** Only these players' rows, such as a friends list. */
+  players?: string[]
+}
+
 export interface RequestOptions {
-  /** Undefined values are left out. */
+  /** An array repeats its name, and undefined is left out. */
   query?: Record<string, unknown>
   body?: unknown
   headers?: Record<string, string>
@@ -27,8 +35,9 @@ export class Api {
     return (await this.request<{ boards: BoardDefinition[] }>('GET', 'api/boards')).boards
   }
 
-  board(board: string, query?: { limit?: number; offset?: number; season?: number; players?: string[] }): Promise<BoardPage> {
-    return this.request('GET', boardPath(board), { query })
+  board(board: string, query: BoardQuery = {}): Promise<BoardPage> {
+    // An id may hold a comma, so each goes in a `player`. The empty `players` keeps an empty list from meaning everyone.
+    return this.request('GET', boardPath(board), { query: { ...query, player: query.players, players: query.players && '' } })
   }
 
   /** Rejects with `not_found` if the player has no row. */
@@ -50,7 +59,9 @@ export class Api {
   /** As `request`, for replies that are not JSON. */
   async fetch(method: string, path: string, { query = {}, body, headers }: RequestOptions = {}): Promise<Response> {
     const url = new URL(path, this.url)
-    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, `${value}`)
+    for (const [name, value] of Object.entries(query)) {
+      for (const each of [value ?? []].flat()) url.searchParams.append(name, `${each}`)
+    }
     const token = await this.#token?.()
     const response = await fetch(url, {
       method,

@@ -1,6 +1,6 @@
 import { defineElements } from './elements.js'
 
-export { Api, type RequestOptions } from './api.js'
+export { Api, type BoardQuery, type RequestOptions } from './api.js'
 export { connect, Pulseboard, type Events, type Options } from './client.js'
 export { PulseboardError, type ErrorCode } from './error.js'
 export type * from './types.js'
