@@ -1,5 +1,9 @@
-import { onScopeDispose, shallowRef, toValue, watchEffect, type MaybeRefOrGetter } from 'vue'
+import { computed, onScopeDispose, shallowRef, toValue, watchEffect, type MaybeRefOrGetter } from 'vue'
 import { connect, type Board, type GameInfo, type PulseboardError } from '../sdk'
+import { paced } from './paced'
+
+/** A busy board changes a hundred times a second, which is more than a phone can lay out. */
+const REPAINT_MS = 100
 
 /** The pages sit side by side at the server's root, whatever prefix a proxy gives it. */
 export const client = connect({ url: new URL('.', location.href).href })
@@ -39,17 +43,14 @@ function loadInfo(): void {
 
 /** Watches a board for as long as the calling component lives. */
 export function useBoard(name: MaybeRefOrGetter<string>) {
-  const board = shallowRef<Board>()
-  const error = shallowRef<PulseboardError>()
-  const show = (newBoard?: Board, newError?: PulseboardError) => {
-    board.value = newBoard
-    error.value = newError
-  }
+  const state = shallowRef<{ board?: Board; error?: PulseboardError }>({})
   watchEffect((onCleanup) => {
-    show()
-    onCleanup(client.watch(toValue(name), show, (refusal) => show(undefined, refusal)))
+    state.value = {}
+    const show = paced((newest: typeof state.value) => (state.value = newest), REPAINT_MS)
+    onCleanup(show.cancel)
+    onCleanup(client.watch(toValue(name), (board) => show.offer({ board }), (error) => show.offer({ error })))
   })
-  return { board, error }
+  return { board: computed(() => state.value.board), error: computed(() => state.value.error) }
 }
 
 /** The number online; undefined while it is unknown, or private. */
