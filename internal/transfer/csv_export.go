@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"bufio"
 	"context"
 	"encoding/csv"
 	"io"
@@ -18,11 +17,10 @@ const (
 
 // ExportCSV writes the visible rows of one season, best first. It writes nothing until it has read them all.
 func ExportCSV(ctx context.Context, game *leaderboard.Game, in leaderboard.Query, to io.Writer, tally *Tally) error {
-	buffered := bufio.NewWriterSize(to, bufferBytes)
-	if _, err := buffered.WriteString(byteOrderMark + "rank,playerId,nickname,score,time,guest,metadata\n"); err != nil {
+	table := csv.NewWriter(to)
+	if err := table.Write([]string{byteOrderMark + "rank", "playerId", "nickname", "score", "time", "guest", "metadata"}); err != nil {
 		return err
 	}
-	table := csv.NewWriter(buffered)
 	err := game.EachRanked(ctx, in, func(row leaderboard.Entry) error {
 		tally.countRow()
 		return table.Write([]string{
@@ -33,5 +31,6 @@ func ExportCSV(ctx context.Context, game *leaderboard.Game, in leaderboard.Query
 	if err != nil {
 		return err
 	}
-	return buffered.Flush()
+	table.Flush()
+	return table.Error()
 }

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"pulseboard/leaderboard"
 )
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 
 // ImportedCSV says where a file's rows went.
 type ImportedCSV struct {
@@ -26,7 +29,12 @@ func ImportCSV(ctx context.Context, game *leaderboard.Game, into leaderboard.Que
 		return ImportedCSV{}, err
 	}
 	season, err := game.ImportSeason(ctx, into, func(season *leaderboard.SeasonImport) error {
+		var sum int64
 		err := header.eachRow(text, func(row leaderboard.Entry) error {
+			if row.Score == sum && tally.Rows > 1 && totalLabel.MatchString(row.PlayerID) {
+				return fmt.Errorf("%q is the sum of the rows above it, not a player: remove that line", row.PlayerID)
+			}
+			sum += row.Score
 			tally.countRow()
 			return season.AddRow(ctx, row)
 		})

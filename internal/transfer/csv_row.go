@@ -18,12 +18,16 @@ import (
 	"pulseboard/presence"
 )
 
-// A spreadsheet may show 12 as 12.0 or 12,00. Three zeros could as well be a thousands group, so they are not taken.
-var wholeNumber = regexp.MustCompile(`^([-+]?\d+)([.,]00?)?$`)
+// A spreadsheet may show 1200 as 1 200 or 1200,00. But 1,200 and 1.000 read two ways, and 1.2E+3 may have been rounded.
+var (
+	wholeNumber = regexp.MustCompile(`^([-+]?(?:\d+|\d{1,3}(?: \d{3})+))(?:[.,]00?)?$`)
+	plainSigns  = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ")
+)
 
 // Times without a zone are UTC. Layouts such as 01/02/2027 are left out, because they read two ways.
 var timeLayouts = []string{
-	time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04", time.DateOnly,
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02T15:04:05",
+	time.DateTime, "2006-01-02 15:04", time.DateOnly, "2006/1/2 15:04:05", "2006/1/2", "2 Jan 2006", "Jan 2, 2006",
 }
 
 func isBlank(cells []string) bool {
@@ -63,11 +67,11 @@ func parseScore(text string) (int64, error) {
 	if text == "" {
 		return 0, errors.New("the score is missing")
 	}
-	parts := wholeNumber.FindStringSubmatch(strings.Replace(text, "−", "-", 1))
+	parts := wholeNumber.FindStringSubmatch(plainSigns.Replace(text))
 	if parts == nil {
 		return 0, fmt.Errorf("the score %.40q is not a plain whole number: format the column with no decimals, separators or exponent", text)
 	}
-	score, err := strconv.ParseInt(parts[1], 10, 64)
+	score, err := strconv.ParseInt(strings.ReplaceAll(parts[1], " ", ""), 10, 64)
 	if err != nil {
 		return 0, fmt.Errorf("the score must be within ±%d", leaderboard.MaxScore)
 	}
