@@ -139,7 +139,8 @@ func TestTheSeasonThatFollows(t *testing.T) {
 			ended, next, err := board.afterSeason(c.now)
 			require.NoError(t, err)
 			assert.Equal(t, c.ended, ended)
-			assert.Equal(t, c.next, Season{next.Season, next.StartsAt, next.EndsAt})
+			begun := Season{next.Season, next.StartsAt, next.EndsAt}
+			assert.Equal(t, c.next, begun)
 		})
 	}
 }

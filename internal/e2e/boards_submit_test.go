@@ -3,6 +3,8 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -143,6 +145,29 @@ func TestAnIdempotencyKeyCountsOnceOnAnyServer(t *testing.T) {
 	s.endSeason("gold")
 	assert.EqualValues(t, 5, submit(s, "match-1", "mia", 5).Get("score").Int())
 	assert.Empty(t, s.ranking("gold"), "a retry does not count again in the next season")
+}
+
+func TestConcurrentSubmitsShareBatches(t *testing.T) {
+	t.Parallel()
+	s := startAlone(t)
+	s.defineBoard("gold", object{"operator": "sum"})
+	const senders, each = 20, 10
+	var sending sync.WaitGroup
+	for range senders {
+		sending.Go(func() {
+			for range each {
+				s.score("gold", "mia", 1)
+			}
+		})
+	}
+	sending.Wait()
+	assert.Equal(t, []string{fmt.Sprint("mia:", senders*each)}, s.ranking("gold"))
+
+	counted := regexp.MustCompile(`batch_size_count (\d+)`).FindStringSubmatch(s.admin(http.MethodGet, "/metrics", nil).Body)
+	require.Len(t, counted, 2)
+	batches, err := strconv.Atoi(counted[1])
+	require.NoError(t, err)
+	assert.Less(t, batches, senders*each*3/4)
 }
 
 func TestAPlayerSubmitsOnlyAsTheirTokenSays(t *testing.T) {
