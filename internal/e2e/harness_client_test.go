@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -121,9 +122,7 @@ func (c *client) send(kind string, fields ...object) {
 	c.t.Helper()
 	message := object{"type": kind}
 	for _, more := range fields {
-		for name, value := range more {
-			message[name] = value
-		}
+		maps.Copy(message, more)
 	}
 	require.NoError(c.t, c.write(asJSON(c.t, message)))
 }
