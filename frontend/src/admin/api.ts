@@ -1,5 +1,5 @@
 import { Api, boardPath, type RequestOptions } from '../sdk/api'
-import { hasCode, PulseboardError } from '../sdk/error'
+import { hasCode } from '../sdk/error'
 import type { BoardDefinition, Row } from '../sdk/types'
 
 export interface Finding {
@@ -109,7 +109,7 @@ export class AdminApi extends Api {
   }
 
   deleteRow({ board, season }: BoardSeason, playerId: string): Promise<void> {
-    return this.request('DELETE', `${boardPath(board)}/players/${idSegment(playerId)}`, { query: { season } })
+    return this.request('DELETE', `${boardPath(board)}/players/${encodeURIComponent(playerId)}`, { query: { season } })
   }
 
   async csv({ board, season }: BoardSeason): Promise<Blob> {
@@ -117,11 +117,11 @@ export class AdminApi extends Api {
   }
 
   player(playerId: string): Promise<PlayerReport> {
-    return this.request('GET', `api/players/${idSegment(playerId)}`)
+    return this.request('GET', `api/players/${encodeURIComponent(playerId)}`)
   }
 
   erase(playerId: string): Promise<void> {
-    return this.request('DELETE', `api/players/${idSegment(playerId)}`)
+    return this.request('DELETE', `api/players/${encodeURIComponent(playerId)}`)
   }
 
   async bans(): Promise<Ban[]> {
@@ -129,16 +129,10 @@ export class AdminApi extends Api {
   }
 
   ban(playerId: string): Promise<void> {
-    return this.request('PUT', `api/bans/${idSegment(playerId)}`)
+    return this.request('PUT', `api/bans/${encodeURIComponent(playerId)}`)
   }
 
   unban(playerId: string): Promise<void> {
-    return this.request('DELETE', `api/bans/${idSegment(playerId)}`)
+    return this.request('DELETE', `api/bans/${encodeURIComponent(playerId)}`)
   }
-}
-
-/** Browsers resolve "." and ".." even when encoded, which would turn deleting such a row into deleting its board. */
-function idSegment(playerId: string): string {
-  if (playerId === '.' || playerId === '..') throw new PulseboardError('bad_message', `a URL cannot name the player id "${playerId}"`)
-  return encodeURIComponent(playerId)
 }

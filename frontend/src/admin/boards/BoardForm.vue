@@ -30,7 +30,7 @@ const takesSubmissions = computed(() => draft.source === 'backend' || draft.sour
 watch(() => draft.source, (source) => source === 'clicks' && (draft.operator = 'sum'))
 
 const form = useTemplateRef('form')
-onMounted(() => form.value?.$el.querySelector('input:checked, #board-name')?.focus())
+onMounted(() => form.value?.$el.querySelector('input[pattern], input:checked')?.focus())
 
 async function save() {
   await api.saveBoard(name.value, {
@@ -55,8 +55,8 @@ async function submit() {
 <template>
   <ElForm ref="form" class="card stack" label-position="top" :aria-label="board ? t.board.edit : t.boards.make" @submit.prevent="run(submit)">
     <p v-if="board" class="hint">{{ t.form.fixedOnceScored }}</p>
-    <ElFormItem v-else :label="t.form.name" for="board-name">
-      <ElInput id="board-name" v-model="name" required :pattern="NAME_PATTERN" :title="t.form.nameRule" autocapitalize="off" />
+    <ElFormItem v-else :label="t.form.name">
+      <ElInput v-model="name" required :pattern="NAME_PATTERN" :title="t.form.nameRule" autocapitalize="off" />
       <p class="hint">{{ t.form.nameRule }}</p>
     </ElFormItem>
 

@@ -53,15 +53,17 @@ async function showSaved() {
   notice.value = t.value.form.saved
 }
 
-function askToEndSeason(keep: number) {
+function askToEndSeason({ season: ending, keep }: BoardDefinition) {
   askFirst({
     ...t.value.endSeason,
-    subject: `${name} · ${t.value.board.seasonNumber(shownId.value)}`,
+    subject: `${name} · ${t.value.board.seasonNumber(ending)}`,
     consequence: keep ? t.value.endSeason.consequence(keep) : t.value.endSeason.keepsNone,
     async act() {
-      const next = await api.endSeason(name)
+      // It may have ended meanwhile, by its schedule or by a try whose answer was lost. The next one must not follow it.
+      const { season: current } = await api.board(name, { limit: 1 })
+      const next = current === ending ? (await api.endSeason(name)).season : current
       await reading.reload()
-      notice.value = t.value.endSeason.done(next.season)
+      notice.value = t.value.endSeason.done(next)
     },
   })
 }
@@ -108,7 +110,7 @@ async function saveCsv() {
             <template v-if="shown">{{ formatDateTime(shown.startsAt) }} – {{ shown.endsAt ? formatDateTime(shown.endsAt) : t.board.noEnd }}</template>
           </p>
           <ElButton :aria-busy="download.busy.value" @click="download.run(saveCsv)">{{ t.board.csv }}</ElButton>
-          <ElButton v-if="shownId === board.season" type="danger" plain @click="askToEndSeason(board.keep)">{{ t.endSeason.verb }}</ElButton>
+          <ElButton v-if="shownId === board.season" type="danger" plain @click="askToEndSeason(board)">{{ t.endSeason.verb }}</ElButton>
         </div>
         <FailureAlert :error="download.error.value" />
       </div>

@@ -25,7 +25,7 @@ function showMade(board: string) {
 </script>
 
 <template>
-  <ViewHeading :title="making ? t.boards.make : t.boards.title">
+  <ViewHeading :key="String(making)" :title="making ? t.boards.make : t.boards.title">
     <ElButton v-if="!making" type="primary" @click="making = true">{{ t.boards.make }}</ElButton>
   </ViewHeading>
   <BoardForm v-if="making" @saved="showMade" @cancel="making = false" />

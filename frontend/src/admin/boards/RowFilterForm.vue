@@ -40,7 +40,7 @@ function apply() {
 
 <style scoped>
 form {
-  --column: 220px;
+  --column: 205px;
 
   padding: 14px;
   border-radius: var(--radius);

@@ -10,6 +10,7 @@ export const en = {
   failure: {
     offline: 'The server did not answer. Check your network, and that Pulseboard is running.',
     unavailable: 'The server cannot answer now. Run `pulseboard doctor` on it to check Redis, then try again.',
+    not_found: 'That board, season or row does not exist. It may have been deleted; go back and choose another.',
     refused: 'Refused:',
   },
   signIn: {

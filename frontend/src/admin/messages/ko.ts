@@ -12,6 +12,7 @@ export const ko: typeof en = {
   failure: {
     offline: '서버가 응답하지 않습니다. 네트워크와 Pulseboard 실행 여부를 확인하세요.',
     unavailable: '서버가 지금 요청을 처리할 수 없습니다. 서버에서 `pulseboard doctor` 명령으로 Redis를 점검한 뒤 다시 시도하세요.',
+    not_found: '해당 순위표, 시즌 또는 기록이 없습니다. 삭제되었을 수 있으니 돌아가서 다시 선택하세요.',
     refused: '거부됨:',
   },
   signIn: {

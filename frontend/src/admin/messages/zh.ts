@@ -12,6 +12,7 @@ export const zh: typeof en = {
   failure: {
     offline: '服务器没有响应。请检查网络，并确认 Pulseboard 正在运行。',
     unavailable: '服务器暂时无法处理请求。请在服务器上运行 `pulseboard doctor` 检查 Redis，然后重试。',
+    not_found: '该排行榜、赛季或记录不存在，可能已被删除。请返回并重新选择。',
     refused: '请求被拒绝：',
   },
   signIn: {

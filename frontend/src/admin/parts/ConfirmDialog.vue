@@ -18,7 +18,7 @@ watch(route, () => (open.value = false))
 onUnmounted(() => (question.value = undefined))
 
 async function agree() {
-  // The button can still be hit while the dialog fades, and a second click would end a second season.
+  // The button can still be hit while the dialog fades.
   if (!open.value) return
   await question.value?.act()
   open.value = false
@@ -26,7 +26,7 @@ async function agree() {
 
 /** The button that asked may have gone with its row. */
 function rescueFocus() {
-  if (document.activeElement === document.body) document.querySelector('main')?.focus({ preventScroll: true })
+  if (document.activeElement?.matches('body, .el-dialog, .el-dialog *')) document.querySelector('main')?.focus({ preventScroll: true })
 }
 </script>
 
@@ -36,7 +36,6 @@ function rescueFocus() {
     :title="question?.title"
     width="440px"
     align-center
-    append-to-body
     :show-close="false"
     :close-on-click-modal="false"
     :close-on-press-escape="!busy"

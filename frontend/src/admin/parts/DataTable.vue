@@ -44,6 +44,7 @@ th {
   color: var(--muted);
   font-size: 0.8125rem;
   text-align: start;
+  white-space: nowrap;
 }
 
 th,
@@ -63,6 +64,12 @@ tbody tr {
 .empty {
   padding: 24px 8px;
   text-align: center;
+}
+
+@media (min-width: 640px) {
+  .score {
+    padding-right: 24px;
+  }
 }
 
 @media (max-width: 639px) {

@@ -6,13 +6,13 @@ import { t } from '../messages'
 import CodeText from './CodeText.vue'
 
 const { error } = defineProps<{ error: unknown }>()
-const outage = computed(() => (['offline', 'unavailable'] as const).find((code) => hasCode(error, code)))
+const explained = computed(() => (['offline', 'unavailable', 'not_found'] as const).find((code) => hasCode(error, code)))
 </script>
 
 <template>
   <ElAlert v-if="error" type="error" :closable="false" show-icon>
     <template #title>
-      <CodeText v-if="outage" :text="t.failure[outage]" />
+      <CodeText v-if="explained" :text="t.failure[explained]" />
       <template v-else>
         {{ t.failure.refused }}
         <span lang="en">{{ error instanceof Error ? error.message : error }}</span>

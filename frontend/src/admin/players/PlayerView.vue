@@ -14,7 +14,7 @@ import { askToModerate } from './moderation'
 const POLL_MS = 5000
 
 const { playerId } = defineProps<{ playerId: string }>()
-const report = useReading(async () => api.player(playerId), { everyMs: POLL_MS })
+const report = useReading(() => api.player(playerId), { everyMs: POLL_MS })
 const nickname = computed(() => report.result?.rows[0]?.nickname)
 const banStep = computed(() => (report.result?.banned ? 'unban' : 'ban'))
 </script>
