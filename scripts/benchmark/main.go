@@ -17,6 +17,7 @@ import (
 
 	"pulseboard/benchmark/baseline"
 	"pulseboard/benchmark/report"
+	"pulseboard/benchmark/rig"
 	"pulseboard/benchmark/scenario"
 	"pulseboard/benchmark/soak"
 	"pulseboard/benchmark/trial"
@@ -42,7 +43,7 @@ func run(args []string) error {
 		if err != nil {
 			return err
 		}
-		return baseline.ServePolling(context.Background(), listener, args[2], soak.TTL)
+		return baseline.ServePolling(context.Background(), listener, args[2], rig.TTL)
 	}
 	return errors.New("run scripts/bench or scripts/soak")
 }

@@ -21,6 +21,9 @@ const (
 	tokenSecret = "the-token-secret-of-a-throwaway-benchmark-server"
 )
 
+// TTL is Pulseboard's default, which the polling baseline keeps too.
+const TTL = 20 * time.Second
+
 // Server is Pulseboard or one of its baselines.
 type Server struct {
 	*Process

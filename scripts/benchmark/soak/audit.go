@@ -54,7 +54,7 @@ func newAudit(t *trial.T, server *rig.Server, book *ledger) *audit {
 
 // checkGhosts looks on the live board for players who are past their deadline.
 func (a *audit) checkGhosts() {
-	cutoff := time.Now().Add(-TTL - grace)
+	cutoff := time.Now().Add(-rig.TTL - grace)
 	live, accounts := a.server.Scores("live"), a.book.snapshot()
 	for id := range live {
 		if player, known := accounts[id]; known && a.recovered.Before(cutoff) {

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"pulseboard/benchmark/load"
+	"pulseboard/benchmark/rig"
 )
 
 // lurkerName starts the nickname of every guest who never scores.
@@ -73,7 +74,7 @@ func (s *seat) visit(ctx context.Context, g *guest, name string, clicks int) {
 	}
 	switch s.random.IntN(5) {
 	case 0: // Silent with the socket open, until around the deadline.
-		s.pause(ctx, TTL-time.Second, TTL+time.Second)
+		s.pause(ctx, rig.TTL-time.Second, rig.TTL+time.Second)
 	case 1, 2:
 		_ = socket.Send(load.Frame(`{"type":"UserInactive"}`))
 		s.pause(ctx, 0, time.Second)

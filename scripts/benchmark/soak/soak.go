@@ -10,9 +10,6 @@ import (
 	"pulseboard/benchmark/trial"
 )
 
-// TTL is the server's default.
-const TTL = 20 * time.Second
-
 // grace is how long after a deadline a player may still show.
 const grace = 2 * time.Second
 
@@ -38,8 +35,8 @@ func (p Plan) Run(t *trial.T) {
 		p.kill(t, server, a)
 	})
 
-	fmt.Printf("Everyone has gone silent. Waiting %s for the last deadline.\n", TTL+grace)
-	t.Sleep(TTL + grace)
+	fmt.Printf("Everyone has gone silent. Waiting %s for the last deadline.\n", rig.TTL+grace)
+	t.Sleep(rig.TTL + grace)
 	a.checkScores()
 	a.checkEmpty()
 	a.checkLeftovers()

@@ -116,8 +116,9 @@ func (t *T) Sleep(d time.Duration) {
 }
 
 // Until waits for a condition, and fails the trial if it takes longer than Patience.
+// Asking costs the server something, so a long wait asks less often: it ends up to 2% late.
 func (t *T) Until(what string, condition func() bool) {
-	for start := time.Now(); !condition(); t.Sleep(10 * time.Millisecond) {
+	for start := time.Now(); !condition(); t.Sleep(max(10*time.Millisecond, time.Since(start)/50)) {
 		t.Require(time.Since(start) < Patience, "gave up waiting until %s", what)
 	}
 }
