@@ -84,7 +84,7 @@ func (e Entry) check() error {
 		return errors.New("the nickname holds a line break or control character")
 	case len(e.Metadata) > MaxMetadataBytes:
 		return fmt.Errorf("the metadata has %d bytes, and the limit is %d", len(e.Metadata), MaxMetadataBytes)
-	case e.Metadata != "" && !(json.Valid([]byte(e.Metadata)) && utf8.ValidString(e.Metadata)):
+	case e.Metadata != "" && (!json.Valid([]byte(e.Metadata)) || !utf8.ValidString(e.Metadata)):
 		return errors.New("the metadata is not JSON")
 	}
 	return presence.CheckID(e.PlayerID)

@@ -177,7 +177,7 @@ func TestImportOfADamagedFileWritesNothing(t *testing.T) {
 		{"", "empty"},
 		{numberedCSV(3), "--board"},
 		{file[:len(file)-20], "cut short at line 1204"},
-		{file[:strings.Index(file, `{"sha256"`)], "cut short after line 1203"},
+		{strings.Split(file, `{"sha256"`)[0], "cut short after line 1203"},
 		{strings.Replace(file, `"score":7,`, `"score":8,`, 1), "checksum does not match"},
 		{strings.Replace(file, `"score":7,`, `"score":9007199254740992,`, 1), "score must be within"},
 		{strings.Replace(file, `"pulseboard":1`, `"pulseboard":2`, 1), "upgrade"},
@@ -325,4 +325,17 @@ func TestExportThatEndsASeasonLeavesItsWebhook(t *testing.T) {
 	assert.Contains(t, newMachine(t).succeeds("export", "-", "--redis-url="+redis.URL()), `"ended":[{"id":1,`)
 	startServer(t, redis.URL(), receiver.flags()...)
 	assert.Equal(t, "daily", receiver.await("season.ended").Get("data.board").Str)
+}
+
+func TestMovingAGameAndItsWebhooksWorkInACluster(t *testing.T) {
+	t.Parallel()
+	receiver, cluster := newHookReceiver(t, acceptHook), redistest.StartCluster(t)
+	source := newMover(t, cluster.URL(), "source")
+	require.NoError(t, source.importCSV("cup", numberedCSV(2)))
+	require.NoError(t, newMover(t, cluster.URL(), "default").importGame(source.export()))
+
+	s := startServer(t, cluster.URL(), receiver.flags()...)
+	s.admin(http.MethodPost, "/api/boards/cup/reset", nil)
+	assert.Equal(t, []string{"p1:1", "p0:0"}, rowsOf(receiver.await("season.ended").Get("data.ranks")))
+	awaitHookBacklog(s, 0)
 }

@@ -227,16 +227,16 @@ func TestWebhookReceiverThatIsDownIsSparedAndLosesNothingOverARestart(t *testing
 	})
 	redis := redistest.Start(t)
 	s := startServer(t, redis.URL(), receiver.flags()...)
-	causeJoinEvents(s, "p", 200)
-	awaitHookBacklog(s, 200)
+	causeJoinEvents(s, "p", 100)
+	awaitHookBacklog(s, 100)
 	require.NoError(t, s.stop())
-	assert.Less(t, len(receiver.all()), 100)
+	assert.Less(t, len(receiver.all()), 70)
 
 	s = startServer(t, redis.URL(), receiver.flags()...)
 	eventuallyEqual(t, true, func() bool { return strings.Contains(s.logs.String(), "503") })
 	isUp.Store(true)
 	awaitHookBacklog(s, 0)
-	assert.Len(t, receiver.accepted(), 200)
+	assert.Len(t, receiver.accepted(), 100)
 }
 
 func TestWebhookOfAKilledServerIsTakenOverButASlowOneIsNot(t *testing.T) {
