@@ -77,10 +77,15 @@ func StartCluster(t testing.TB, extraArgs ...string) *Cluster {
 		require.NoError(t, node.Client().ClusterAddSlotsRange(t.Context(), i*slots/primaries, (i+1)*slots/primaries-1).Err())
 		c.Primaries = append(c.Primaries, node)
 	}
-	c.awaitEverywhere("the cluster did not form", func(node *redis.Client) bool {
-		return strings.Contains(node.ClusterInfo(t.Context()).Val(), "cluster_state:ok")
-	})
+	c.awaitSlots()
 	return c
+}
+
+func (c *Cluster) awaitSlots() {
+	c.t.Helper()
+	c.awaitEverywhere("a node did not learn who has every slot", func(node *redis.Client) bool {
+		return strings.Contains(node.ClusterInfo(c.t.Context()).Val(), "cluster_state:ok")
+	})
 }
 
 // URL is the cluster's address as --redis-url takes it.
@@ -111,6 +116,7 @@ func (c *Cluster) AddReplica(primary *Server) *Server {
 		assert.NoError(t, client.ClusterReplicate(c.t.Context(), primaryID).Err())
 	}, patience, pollInterval)
 	awaitSync(c.t, replica)
+	c.awaitSlots() // a replica that knows of no slots of its primary never stands for election
 	c.awaitEverywhere("the cluster did not learn of the replica", func(node *redis.Client) bool {
 		return strings.Contains(node.ClusterNodes(c.t.Context()).Val(), "slave "+primaryID)
 	})
