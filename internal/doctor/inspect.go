@@ -80,10 +80,8 @@ func checkFlags(config map[string]string) Finding {
 }
 
 func checkEviction(info *redis.InfoCmd) Finding {
-	const (
-		eviction check = "eviction"
-		fix            = "Set `maxmemory-policy noeviction` in Redis's configuration."
-	)
+	const eviction check = "eviction"
+	const fix = "Set `maxmemory-policy noeviction` in Redis's configuration."
 	policy := info.Item("Memory", "maxmemory_policy")
 	switch {
 	case strings.HasPrefix(policy, "allkeys"):
@@ -95,10 +93,8 @@ func checkEviction(info *redis.InfoCmd) Finding {
 }
 
 func checkPersistence(info *redis.InfoCmd, config map[string]string) Finding {
-	const (
-		persistence check = "persistence"
-		fix               = "Run `redis-cli config set appendonly yes`, then set `appendonly yes` and `appendfsync always` in Redis's configuration."
-	)
+	const persistence check = "persistence"
+	const fix = "Run `redis-cli config set appendonly yes`, then set `appendonly yes` and `appendfsync always` in Redis's configuration."
 	for _, status := range []string{"aof_last_write_status", "aof_last_bgrewrite_status", "rdb_last_bgsave_status"} {
 		if info.Item("Persistence", status) == "err" {
 			return persistence.serious("Redis failed to write its data to disk ("+status+").",
@@ -123,10 +119,8 @@ func checkPersistence(info *redis.InfoCmd, config map[string]string) Finding {
 }
 
 func checkMemory(info *redis.InfoCmd) Finding {
-	const (
-		memory check = "memory"
-		fix          = "Give Redis more memory (`maxmemory`), or keep fewer seasons and delete boards that you no longer need."
-	)
+	const memory check = "memory"
+	const fix = "Give Redis more memory (`maxmemory`), or keep fewer seasons and delete boards that you no longer need."
 	bytes := func(name string) uint64 {
 		n, _ := strconv.ParseUint(info.Item("Memory", name), 10, 64)
 		return n
