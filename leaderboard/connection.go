@@ -107,8 +107,9 @@ func (c *Connection) Click(requestID string) error {
 	}
 	c.open.order = queue.nextOrder()
 	tally := c.open.tally
-	if tally.clicks++; tally.clicks == 1 {
-		tally.firstClick = c.writer.game.store.Now()
+	tally.clicks++
+	if queue.firstClick == 0 {
+		queue.firstClick = c.writer.game.store.Now()
 	}
 	if requestID != "" {
 		if tally.requests = append(tally.requests, clickRequest{tally.clicks, requestID}); len(tally.requests) == maxRequestIDs {
@@ -154,7 +155,6 @@ func (c *Connection) end(name string) {
 type tally struct {
 	connection *Connection
 	clicks     int64
-	firstClick store.Time
 	requests   []clickRequest
 }
 
@@ -165,7 +165,7 @@ type clickRequest struct {
 
 func (t *tally) args() []any {
 	c := t.connection
-	return []any{c.player.ID, c.id, c.profile, t.clicks, int64(t.firstClick)}
+	return []any{c.player.ID, c.id, c.profile, t.clicks}
 }
 
 func (t *tally) count() int64 {

@@ -48,9 +48,11 @@ type queue struct {
 	mu        sync.Mutex
 	writes    []*write
 	lastOrder uint64
-	awaySince time.Time // zero while Redis answers
-	closed    bool
-	wake      chan struct{}
+	// firstClick is when the earliest waiting click was made, or zero.
+	firstClick store.Time
+	awaySince  time.Time // zero while Redis answers
+	closed     bool
+	wake       chan struct{}
 }
 
 // admit refuses a write that would have to wait longer than its patience.
@@ -101,9 +103,10 @@ func (q *queue) request(name string, args ...any) (store.Reply, error) {
 }
 
 // takeAll empties the queue. A tally takes the place of its last click, so that ties go to who got there first.
-func (q *queue) takeAll() (writes []*write, closed bool) {
+func (q *queue) takeAll() (writes []*write, firstClick store.Time, closed bool) {
 	q.mu.Lock()
-	writes, q.writes, closed = q.writes, nil, q.closed
+	writes, firstClick, closed = q.writes, q.firstClick, q.closed
+	q.writes, q.firstClick = nil, 0
 	for _, entry := range writes {
 		if entry.tally != nil {
 			entry.tally.connection.open = nil
@@ -111,7 +114,7 @@ func (q *queue) takeAll() (writes []*write, closed bool) {
 	}
 	q.mu.Unlock()
 	slices.SortFunc(writes, func(a, b *write) int { return cmp.Compare(a.order, b.order) })
-	return writes, closed
+	return writes, firstClick, closed
 }
 
 // setAway records since when Redis has not answered, or with the zero time that it does.

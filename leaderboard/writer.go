@@ -81,10 +81,10 @@ func (w *Writer) run(ctx context.Context) {
 	defer close(w.done)
 	for {
 		<-w.queue.wake
-		writes, closed := w.queue.takeAll()
+		writes, firstClick, closed := w.queue.takeAll()
 		for len(writes) > 0 {
 			size := min(len(writes), maxBatch)
-			writes = w.store(ctx, writes[:size], writes[size:])
+			writes = w.store(ctx, writes[:size], writes[size:], firstClick)
 		}
 		if closed {
 			return
@@ -93,8 +93,8 @@ func (w *Writer) run(ctx context.Context) {
 }
 
 // store sends one batch until it is answered. It returns those of the following writes that are still wanted.
-func (w *Writer) store(ctx context.Context, batch, following []*write) []*write {
-	args := w.encode(batch)
+func (w *Writer) store(ctx context.Context, batch, following []*write, firstClick store.Time) []*write {
+	args := w.encode(batch, firstClick)
 	started, wasAway := time.Now(), false
 	pause := backoff.ExponentialBackOff{InitialInterval: 10 * time.Millisecond, Multiplier: 2, MaxInterval: 250 * time.Millisecond}
 	for {
@@ -130,10 +130,10 @@ func (w *Writer) store(ctx context.Context, batch, following []*write) []*write 
 	}
 }
 
-func (w *Writer) encode(batch []*write) []any {
+func (w *Writer) encode(batch []*write, firstClick store.Time) []any {
 	w.batchNumber++
-	args := make([]any, 0, 5+7*len(batch))
-	args = append(args, w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute)
+	args := make([]any, 0, 6+6*len(batch))
+	args = append(args, w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute, int64(firstClick))
 	for _, entry := range batch {
 		if entry.tally != nil {
 			entry.args = entry.tally.args()

@@ -16,7 +16,7 @@ do
     return granted, spentUntil + granted * costMs
   end
 
-  -- Clicks are charged from when the first was made, so those that waited out an outage are all granted.
+  -- Clicks are charged from when their batch began to gather, so those that waited out an outage are all granted.
   function limits.grantClicks(id, clicks, since, perSecond)
     local before = call('HGET', spendingKey, id) or call('GET', prefix .. 'click-debt:' .. id)
     local granted, spentUntil = spend(before, math.min(since, now), clicks, 1000 / perSecond, CLICK_BURST_MS)

@@ -1,6 +1,6 @@
 -- The one write path: applies a batch in order, once, however often it is sent.
 -- ARGV     the writer's id, the batch's number, the TTL in ms, clicks a second, new guests a minute,
---          then for each write: its name, how many arguments it has, and those
+--          the time of the earliest click, then for each write: its name, how many arguments it has, and those
 -- Returns  {now, {index of the write, '' or a refusal's code, ...}, ...} for the writes that have something to say
 --
 -- writer:ID  string, expiring  the number and the reply of the writer's last batch
@@ -17,7 +17,7 @@ if receipt then
   end
 end
 
-local reply, index, i = {now}, 0, 6
+local reply, index, i = {now}, 0, 7
 while ARGV[i] do
   local name, last = ARGV[i], i + 1 + ARGV[i + 1]
   if name ~= 'touch' then scores.flushClicks() end

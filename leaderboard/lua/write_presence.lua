@@ -2,6 +2,7 @@
 -- `answer(...)` or `refuse(...)`.
 
 local ttlMs, clickRate, guestsPerMinute = tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+local firstClickTime = tonumber(ARGV[6])
 local deadline = digits(now + ttlMs)
 local writes = {}
 
@@ -21,7 +22,7 @@ local function refuseNewData(id, clicks)
 end
 
 -- A heartbeat, with any clicks since the last batch. It rejoins after a lapse.
-function writes.touch(id, connection, profile, clicks, firstClickTime)
+function writes.touch(id, connection, profile, clicks)
   clicks = tonumber(clicks)
   if not presence.refresh(id, connection, deadline) then
     if call('EXISTS', prefix .. 'erased:' .. id) == 1 then return refuse('not_joined', 'this player was erased', clicks) end
@@ -32,7 +33,7 @@ function writes.touch(id, connection, profile, clicks, firstClickTime)
   if clicks == 0 then return end
   if outOfMemory then return refuseForMemory(clicks) end
 
-  local granted = clickRate == 0 and clicks or limits.grantClicks(id, clicks, tonumber(firstClickTime), clickRate)
+  local granted = clickRate == 0 and clicks or limits.grantClicks(id, clicks, firstClickTime, clickRate)
   if granted > 0 then scores.tally(id, granted) end
   if granted < clicks then
     return refuse('rate_limited', 'more than ' .. clickRate .. ' clicks a second', clicks - granted)
