@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"pulseboard/internal/refusal"
 	"pulseboard/internal/store"
@@ -33,6 +34,8 @@ type Connection struct {
 	refused Refused
 	// open is the queued touch that further clicks add to. The queue's lock guards it.
 	open *write
+	// refreshedAt is when the connection last asked for a new deadline, or zero after it left.
+	refreshedAt time.Time
 }
 
 // Session is what a join answers.
@@ -69,7 +72,7 @@ func (c *Connection) Join(ctx context.Context, claim Claim) (Session, error) {
 	if isNewGuest && c.writer.game.store.NearlyFull(ctx) {
 		return Session{}, refusal.New(refusal.Unavailable, "the server is nearly out of memory and takes no new guests")
 	}
-	c.profile = c.player.Profile()
+	c.profile, c.refreshedAt = c.player.Profile(), time.Now()
 	reply, err := c.writer.queue.request("join", c.player.ID, c.id, c.profile, claim.Nickname, claim.NewGuestFrom)
 	if err != nil {
 		if isNewGuest && errors.Is(err, errOutcomeUnknown) {
@@ -94,7 +97,10 @@ func (c *Connection) Join(ctx context.Context, claim Claim) (Session, error) {
 func (c *Connection) Heartbeat() error {
 	c.writer.queue.mu.Lock()
 	defer c.writer.queue.mu.Unlock()
-	return c.openTally()
+	if time.Since(c.refreshedAt) < c.writer.options.TTL/2 {
+		return c.openTally(canWait)
+	}
+	return c.openTally(isShown)
 }
 
 // Click counts one click, without waiting for Redis. If it turns out not to count, the connection is told.
@@ -102,7 +108,7 @@ func (c *Connection) Click(requestID string) error {
 	queue := &c.writer.queue
 	queue.mu.Lock()
 	defer queue.mu.Unlock()
-	if err := c.openTally(); err != nil {
+	if err := c.openTally(isShown); err != nil {
 		return err
 	}
 	c.open.order = queue.nextOrder()
@@ -119,20 +125,25 @@ func (c *Connection) Click(requestID string) error {
 	return nil
 }
 
-func (c *Connection) openTally() error {
-	if err := c.writer.queue.admit(c.writer.options.ClickPatience); err != nil || c.open != nil {
+func (c *Connection) openTally(how urgency) error {
+	queue := &c.writer.queue
+	if err := queue.admit(c.writer.options.ClickPatience); err != nil {
 		return err
 	}
+	if c.open != nil {
+		queue.hurry(how)
+		return nil
+	}
 	touch := &write{name: "touch", tally: &tally{connection: c}}
-	err := c.writer.queue.push(touch)
+	err := queue.push(touch, how)
 	if err == nil {
-		c.open = touch
+		c.open, c.refreshedAt = touch, time.Now()
 	}
 	return err
 }
 
 // Leave ends the connection's part in presence. The player goes offline unless another one is active.
-func (c *Connection) Leave() { c.end("leave") }
+func (c *Connection) Leave() { c.end("leave", isShown) }
 
 // LeaveAndWait is Leave for a caller that must know it has happened.
 func (c *Connection) LeaveAndWait() error {
@@ -141,14 +152,14 @@ func (c *Connection) LeaveAndWait() error {
 }
 
 // Close forgets the connection and leaves the player online until their deadline, so that a reload costs nothing.
-func (c *Connection) Close() { c.end("close") }
+func (c *Connection) Close() { c.end("close", isShown) }
 
-func (c *Connection) end(name string) {
+func (c *Connection) end(name string, how urgency) {
 	c.writer.queue.mu.Lock()
 	defer c.writer.queue.mu.Unlock()
-	c.open = nil
+	c.open, c.refreshedAt = nil, time.Time{}
 	// A full queue drops it, and the deadline then does the same job later.
-	_ = c.writer.queue.push(&write{name: name, args: []any{c.player.ID, c.id}})
+	_ = c.writer.queue.push(&write{name: name, args: []any{c.player.ID, c.id}}, how)
 }
 
 // tally is a connection's clicks since the last batch. With none it is a heartbeat.

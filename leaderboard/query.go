@@ -2,8 +2,10 @@ package leaderboard
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"pulseboard/internal/store"
 )
@@ -49,6 +51,8 @@ type Result struct {
 
 	At   store.Time `json:"-"`
 	Live bool       `json:"-"`
+	// JSON encodes the result, once for all who share it.
+	JSON func() ([]byte, error) `json:"-"`
 }
 
 // Find returns a player's row, or nil if it is not among these.
@@ -68,6 +72,7 @@ func parseResult(board string, reply store.Reply, now store.Time) (*Result, erro
 		return nil, errNoSeason
 	}
 	result := &Result{Board: board, Season: reply.Int(1), Live: reply.Int(2) == 1, Total: reply.Int(3), At: now}
+	result.JSON = sync.OnceValues(func() ([]byte, error) { return json.Marshal(result) })
 	ranks := reply.List(4)
 	if ranks == nil {
 		result.Ranks = ParseRows(reply.Text(5), reply.Text(6), reply.Int(4), now)

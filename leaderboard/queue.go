@@ -19,6 +19,20 @@ const (
 	DefaultClickPatience = time.Minute
 )
 
+// urgency is how soon a write must leave. A batch costs Redis a sync and far more than a write in it does,
+// so after a quiet spell everything leaves at once, and under steady load it pays to gather.
+type urgency int
+
+const (
+	nothingWaits urgency = iota
+	canWait              // a heartbeat well before its deadline
+	isShown              // a click, or anything else that changes a screen
+	isAwaited            // a caller waits for the answer
+)
+
+// gatherTime is the least time between two batches, by the most urgent write in the second.
+var gatherTime = [...]time.Duration{canWait: 100 * time.Millisecond, isShown: 5 * time.Millisecond, isAwaited: 0}
+
 // write is one entry of a batch: a call of one of write.lua's `writes`.
 type write struct {
 	name  string
@@ -52,6 +66,7 @@ type queue struct {
 	firstClick store.Time
 	awaySince  time.Time // zero while Redis answers
 	closed     bool
+	urgency    urgency
 	wake       chan struct{}
 }
 
@@ -64,20 +79,46 @@ func (q *queue) admit(patience time.Duration) error {
 }
 
 // push needs the lock held.
-func (q *queue) push(entry *write) error {
+func (q *queue) push(entry *write, how urgency) error {
 	if len(q.writes) >= maxWaitingWrites {
 		return refusal.ErrUnavailable
 	}
 	entry.order = q.nextOrder()
 	q.writes = append(q.writes, entry)
-	q.signal()
+	q.hurry(how)
 	return nil
 }
 
-func (q *queue) signal() {
+// hurry wakes the writer if the queue has become more urgent. It needs the lock held.
+func (q *queue) hurry(how urgency) {
+	if how <= q.urgency {
+		return
+	}
+	q.urgency = how
 	select {
 	case q.wake <- struct{}{}:
 	default:
+	}
+}
+
+// gather returns when the next batch should leave.
+func (q *queue) gather(lastBatch time.Time) {
+	for {
+		q.mu.Lock()
+		how := q.urgency
+		q.mu.Unlock()
+		if how == nothingWaits {
+			<-q.wake
+			continue
+		}
+		wait := gatherTime[how] - time.Since(lastBatch)
+		if wait <= 0 {
+			return
+		}
+		select {
+		case <-q.wake:
+		case <-time.After(wait):
+		}
 	}
 }
 
@@ -92,7 +133,7 @@ func (q *queue) request(name string, args ...any) (store.Reply, error) {
 	q.mu.Lock()
 	err := q.admit(requestPatience)
 	if err == nil {
-		err = q.push(&write{name: name, args: args, answer: answered})
+		err = q.push(&write{name: name, args: args, answer: answered}, isAwaited)
 	}
 	q.mu.Unlock()
 	if err != nil {
@@ -106,7 +147,7 @@ func (q *queue) request(name string, args ...any) (store.Reply, error) {
 func (q *queue) takeAll() (writes []*write, firstClick store.Time, closed bool) {
 	q.mu.Lock()
 	writes, firstClick, closed = q.writes, q.firstClick, q.closed
-	q.writes, q.firstClick = nil, 0
+	q.writes, q.firstClick, q.urgency = make([]*write, 0, min(len(writes), maxBatch)), 0, nothingWaits
 	for _, entry := range writes {
 		if entry.tally != nil {
 			entry.tally.connection.open = nil
@@ -143,5 +184,5 @@ func (q *queue) close() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.closed = true
-	q.signal()
+	q.hurry(isAwaited)
 }

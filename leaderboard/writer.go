@@ -79,8 +79,9 @@ func (w *Writer) Close(ctx context.Context) error {
 
 func (w *Writer) run(ctx context.Context) {
 	defer close(w.done)
-	for {
-		<-w.queue.wake
+	for lastBatch := (time.Time{}); ; {
+		w.queue.gather(lastBatch)
+		lastBatch = time.Now()
 		writes, firstClick, closed := w.queue.takeAll()
 		for len(writes) > 0 {
 			size := min(len(writes), maxBatch)

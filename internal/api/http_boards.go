@@ -40,12 +40,22 @@ func (s *Server) getRanks(c *fiber.Ctx) error {
 	if err := cmp.Or(boardErr, friendsErr, limitErr, offsetErr); err != nil {
 		return err
 	}
-	if !wantsFriends {
-		result, err := s.read(c, board.Page(offset, limit))
-		return respond(c, result, err)
+	if wantsFriends {
+		return s.sendFriends(c, board.Players(friends...), offset, limit)
 	}
+	result, err := s.read(c, board.Page(offset, limit))
+	if err != nil {
+		return err
+	}
+	body, err := result.JSON()
+	if err != nil {
+		return err
+	}
+	return c.Type("json").Send(body)
+}
 
-	result, err := s.read(c, board.Players(friends...))
+func (s *Server) sendFriends(c *fiber.Ctx, query leaderboard.Query, offset, limit int64) error {
+	result, err := s.read(c, query)
 	if err != nil {
 		return err
 	}

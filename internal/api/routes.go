@@ -52,5 +52,7 @@ func (s *Server) addRoutes() error {
 }
 
 func (s *Server) logPanic(cause any) {
-	s.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+	if cause != nil {
+		s.Log.Error("panic", "cause", cause, "stack", string(debug.Stack()))
+	}
 }

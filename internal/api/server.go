@@ -95,6 +95,7 @@ func Listen(options Options) (*Server, error) {
 
 		DisablePreParseMultipartForm: true,
 	})
+	s.app.Server().KeepHijackedConns = true // a socket outlives its handler, and closes itself
 	if err := s.addRoutes(); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"errors"
+	"io"
 	"net/netip"
 	"sync"
 	"sync/atomic"
@@ -20,7 +21,7 @@ import (
 )
 
 const (
-	readBufferBytes = 512
+	readBufferBytes = 128
 
 	messagesPerSecond, messageBurst = 50, 200
 	// A socket that is refused faster than this, for longer than the burst covers, is flooding.
@@ -72,51 +73,74 @@ func (s *Server) tooManySockets() error {
 }
 
 func (s *Server) socketHandler() fiber.Handler {
-	serve := func(upgraded *websocket.Conn) { upgraded.Locals(socketLocal).(*socket).serve(upgraded) }
-	return websocket.New(serve, websocket.Config{
+	return websocket.New(func(upgraded *websocket.Conn) {
+		// The wrapper goes back to a pool when this returns, so only the connection inside it is kept.
+		k, frames := upgraded.Locals(socketLocal).(*socket), upgraded.Conn
+		switch {
+		case !k.open():
+			_ = k.conn.Close() // never fails
+		case k.conn.IsReadBy(frames.NetConn()):
+			// A fresh goroutine has a small stack and holds nothing of the request, which halves a socket's memory.
+			go k.serve(frames)
+		default:
+			// The client sent frames with its handshake. They are in a buffer that is reused once this returns.
+			k.serve(frames)
+		}
+	}, websocket.Config{
 		ReadBufferSize:  readBufferBytes,
 		WriteBufferPool: &sync.Pool{}, // never drawn from: it keeps the library from making a buffer a socket
-		RecoverHandler: func(*websocket.Conn) {
-			if cause := recover(); cause != nil {
-				s.logPanic(cause)
-			}
-		},
+		RecoverHandler:  func(*websocket.Conn) { s.logPanic(recover()) },
 	})
 }
 
-func (k *socket) serve(upgraded *websocket.Conn) {
+// open reports whether the socket is to be served.
+func (k *socket) open() bool {
 	s := k.server
 	k.conn.Upgrade(s.Timeouts.Stall)
 	// admitSocket only looked, because a handshake that fails never gets here to give its place back.
 	if !s.addresses.sockets.take(k.address) {
 		k.conn.CloseWith(wire.CloseFlood, s.tooManySockets().Error())
-		return
+		return false
 	}
-	defer s.addresses.sockets.release(k.address)
 	if !s.sockets.add(k) {
-		return
+		s.addresses.sockets.release(k.address)
+		return false
 	}
-	defer s.sockets.remove(k)
-
 	k.viewer = s.Hub.Connect(k.conn, k.wantsChanges)
-	defer k.viewer.Close()
-	defer k.closePlayer()
 	if s.Access.CheckAnonymous(true) == nil {
 		_ = k.viewer.Watch(leaderboard.LiveBoard, "") // the first watch is within the limit
 	}
+	return true
+}
 
-	upgraded.SetReadLimit(maxMessageBytes)
-	upgraded.SetPongHandler(func(string) error {
+func (k *socket) serve(frames *fastws.Conn) {
+	defer k.close()
+	frames.SetReadLimit(maxMessageBytes)
+	frames.SetPongHandler(func(string) error {
 		k.heardAt.Store(tick())
 		return nil
 	})
 	var err error
 	for err == nil {
-		err = k.readFrame(upgraded)
+		var kind int
+		var frame io.Reader
+		if kind, frame, err = frames.NextReader(); err == nil {
+			err = k.receive(kind, frame)
+		}
 	}
 	if errors.Is(err, fastws.ErrReadLimit) {
 		k.conn.Drain()
 	}
+}
+
+// close also stops a panic, which then costs this socket and no other.
+func (k *socket) close() {
+	k.server.logPanic(recover())
+	k.closePlayer()
+	k.viewer.Close()
+	_ = k.conn.Close() // never fails
+	k.server.addresses.sockets.release(k.address)
+	k.server.sockets.remove(k)
 }
 
 func (k *socket) closePlayer() {
@@ -125,11 +149,7 @@ func (k *socket) closePlayer() {
 	}
 }
 
-func (k *socket) readFrame(upgraded *websocket.Conn) error {
-	kind, reader, err := upgraded.NextReader()
-	if err != nil {
-		return err
-	}
+func (k *socket) receive(kind int, reader io.Reader) error {
 	frame := frameBuffers.Get().(*bytes.Buffer)
 	defer frameBuffers.Put(frame)
 	frame.Reset()

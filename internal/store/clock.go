@@ -2,8 +2,6 @@ package store
 
 import "time"
 
-const timeLayout = `"2006-01-02T15:04:05.000Z"`
-
 // Time is a moment on Redis's clock, in milliseconds since 1970. Zero means none, and is null in JSON.
 type Time int64
 
@@ -21,7 +19,11 @@ func (t Time) MarshalJSON() ([]byte, error) {
 	if t == 0 {
 		return []byte("null"), nil
 	}
-	return t.Std().AppendFormat(make([]byte, 0, len(timeLayout)), timeLayout), nil
+	// Go formats its own RFC 3339 layout several times faster than one with milliseconds, and every row has a time.
+	moment := t.Std()
+	text := moment.AppendFormat(append(make([]byte, 0, 32), '"'), time.RFC3339)
+	ms := moment.Nanosecond() / int(time.Millisecond)
+	return append(text[:len(text)-len("Z")], '.', byte('0'+ms/100), byte('0'+ms/10%10), byte('0'+ms%10), 'Z', '"'), nil
 }
 
 // UnmarshalJSON reads any RFC 3339 time, or null.

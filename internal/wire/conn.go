@@ -26,6 +26,8 @@ type Conn struct {
 	upgraded  atomic.Bool
 	closeCode atomic.Int32
 
+	readAhead
+
 	mu         sync.Mutex
 	stallLimit time.Duration
 	backlog    []byte // what waits behind the flush in progress
