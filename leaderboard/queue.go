@@ -30,9 +30,6 @@ const (
 	isAwaited            // a caller waits for the answer
 )
 
-// gatherTime is the least time between two batches, by the most urgent write in the second.
-var gatherTime = [...]time.Duration{canWait: 100 * time.Millisecond, isShown: 5 * time.Millisecond, isAwaited: 0}
-
 // write is one entry of a batch: a call of one of write.lua's `writes`.
 type write struct {
 	name  string
@@ -101,8 +98,8 @@ func (q *queue) hurry(how urgency) {
 	}
 }
 
-// gather returns when the next batch should leave.
-func (q *queue) gather(lastBatch time.Time) {
+// gather returns when the next batch should leave. gatherTime gives the least time since the last one.
+func (q *queue) gather(lastBatch time.Time, gatherTime func(urgency) time.Duration) {
 	for {
 		q.mu.Lock()
 		how := q.urgency
@@ -111,7 +108,7 @@ func (q *queue) gather(lastBatch time.Time) {
 			<-q.wake
 			continue
 		}
-		wait := gatherTime[how] - time.Since(lastBatch)
+		wait := gatherTime(how) - time.Since(lastBatch)
 		if wait <= 0 {
 			return
 		}

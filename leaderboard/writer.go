@@ -18,6 +18,9 @@ const (
 	// maxBatch keeps a script under about 10 ms.
 	maxBatch     = 250
 	writeTimeout = 3 * time.Second
+
+	minClickGather, maxClickGather = 5 * time.Millisecond, 50 * time.Millisecond
+	heartbeatGather                = 75 * time.Millisecond
 )
 
 var (
@@ -37,8 +40,10 @@ type WriterOptions struct {
 	ClickRate       int
 	GuestsPerMinute int
 	ClickPatience   time.Duration
-	Log             *slog.Logger
-	Metrics         *metrics.Metrics
+	// PushPace is the time between two pushes to this server's viewers.
+	PushPace func() time.Duration
+	Log      *slog.Logger
+	Metrics  *metrics.Metrics
 }
 
 // Writer is a server's one way of changing presence and scores. One batch is in flight while the next one grows.
@@ -80,7 +85,7 @@ func (w *Writer) Close(ctx context.Context) error {
 func (w *Writer) run(ctx context.Context) {
 	defer close(w.done)
 	for lastBatch := (time.Time{}); ; {
-		w.queue.gather(lastBatch)
+		w.queue.gather(lastBatch, w.gatherTime)
 		lastBatch = time.Now()
 		writes, firstClick, closed := w.queue.takeAll()
 		for len(writes) > 0 {
@@ -90,6 +95,18 @@ func (w *Writer) run(ctx context.Context) {
 		if closed {
 			return
 		}
+	}
+}
+
+func (w *Writer) gatherTime(how urgency) time.Duration {
+	switch how {
+	case canWait:
+		return heartbeatGather
+	case isShown:
+		// Storing clicks more often than they can be shown would cost more and show them no sooner.
+		return min(max(w.options.PushPace()*4/3, minClickGather), maxClickGather)
+	default:
+		return 0
 	}
 }
 
@@ -160,8 +177,8 @@ func (w *Writer) settle(ctx context.Context, batch []*write, reply store.Reply, 
 		w.game.store.SetClock(reply.Time(0))
 	}
 	results := make([]store.Reply, len(batch))
-	for i := 1; i < len(reply); i++ {
-		results[reply.List(i).Int(0)] = reply.List(i)[1:]
+	for i := 1; i < len(reply); i += 2 {
+		results[reply.Int(i)] = reply.List(i + 1)
 	}
 	if err != nil && ctx.Err() == nil {
 		w.options.Log.Error("a batch of writes failed in Redis", "error", err)

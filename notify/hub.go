@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"pulseboard/internal/metrics"
 	"pulseboard/internal/store"
@@ -59,6 +60,13 @@ func (h *Hub) Close() {
 	h.cancel()
 	h.mu.Unlock()
 	h.rounds.Wait()
+}
+
+// Pace is the time between two pushes of a board that every viewer watches.
+func (h *Hub) Pace() time.Duration {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return time.Duration(len(h.viewers)) * pausePerViewer
 }
 
 // Apply wakes whatever the changes concern. It never waits for a read or a socket.

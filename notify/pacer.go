@@ -4,7 +4,7 @@ import "time"
 
 const (
 	// A write to a socket takes about a third of this, which leaves the rest of a core for taking clicks in.
-	pausePerViewer = 35 * time.Microsecond
+	pausePerViewer = 30 * time.Microsecond
 	// retryPause is the wait after a failed read, and before offering again to a viewer that was behind.
 	retryPause = 200 * time.Millisecond
 )

@@ -6,8 +6,11 @@
 
 local players = {}
 do
+  local anyBans
+
   function players.isBanned(id)
-    return call('HEXISTS', prefix .. 'bans', id) == 1
+    if anyBans == nil then anyBans = call('EXISTS', prefix .. 'bans') == 1 end
+    return anyBans and call('HEXISTS', prefix .. 'bans', id) == 1
   end
 
   function players.relabel(id, label)

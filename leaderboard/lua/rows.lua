@@ -5,12 +5,12 @@ do
   local LAST_TIE = 16 ^ TIE_WIDTH - 1
 
   local function encode(row)
-    local text = row.tie .. ' ' .. row.score .. ' ' .. row.time .. ' ' .. row.label
-    return row.metadata == '' and text or text .. '\n' .. row.metadata
+    return row.tie .. ' ' .. row.score .. ' ' .. row.time .. ' ' .. row.label .. (row.metadata == '' and '' or '\n') .. row.metadata
   end
 
   local function noteChange(ranking)
-    if ranking.ranksKey == ranking.board.current.ranksKey then changes.board(ranking.board.name) end
+    if not ranking.isNoted and ranking.ranksKey == ranking.board.current.ranksKey then changes.board(ranking.board.name) end
+    ranking.isNoted = true
   end
 
   -- Redis puts equal scores in the order of their members, so on a descending board the tie counts down.

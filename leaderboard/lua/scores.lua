@@ -11,7 +11,7 @@ do
 
   -- Clicks gather until something needs the boards up to date.
   function scores.tally(id, clicks)
-    local tally = tallies[id] or {clicks = 0}
+    local tally = tallies[id] or {clicks = 0, sequence = 0}
     tally.clicks, tally.sequence = tally.clicks + clicks, changes.nextSequence()
     tallies[id], clickCount = tally, clickCount + clicks
     changes.player(id)
@@ -35,7 +35,8 @@ do
     events.board('record.set', fields)
   end
 
-  -- Returns the row as it now stands, with rank, previousRank and isRecord; or nil if the sum would be too large.
+  -- Returns the row as it now stands, its rank, its previous rank or 0, and whether it is a new record;
+  -- or nil if the sum would be too large.
   -- An empty label keeps the name that the player has.
   function scores.apply(board, id, points, label, metadata)
     local ranking = board.current
@@ -45,7 +46,7 @@ do
     if math.abs(score) > MAX_SCORE then return nil end
 
     if label == '' then label = old and old.label or labelOf(id) end
-    local row = {score = digits(score), time = nowText, label = label, metadata = metadata}
+    local row = {tie = '', score = digits(score), time = nowText, label = label, metadata = metadata}
     local previousRank = old and rows.rank(ranking, id, old.tie)
     local isBest = board.operator == 'best'
     local moves = score ~= oldScore
@@ -62,11 +63,10 @@ do
       rows.rewrite(ranking, id, row)
     end
 
-    row.previousRank = previousRank or 0
-    row.rank = moves and rows.rank(ranking, id, row.tie) or row.previousRank
+    local rank = moves and rows.rank(ranking, id, row.tie) or previousRank
     -- An equal score ranks behind, so moving into first place means that it was strictly beaten.
-    row.isRecord = isBest and moves and row.rank == 1
-    if row.isRecord then announceRecord(board, id, row) end
-    return row
+    local isRecord = isBest and moves and rank == 1
+    if isRecord then announceRecord(board, id, row) end
+    return row, rank or 0, previousRank or 0, isRecord
   end
 end

@@ -46,10 +46,10 @@ do
     if refusal then return refusal end
     -- A guest's older token does not undo a rename.
     local session = string.sub(label, 1, 1) == 'g' and presence.session(id)
-    local row = scores.apply(board, id, points, session and session.label or label, metadata)
+    local row, rank, previousRank = scores.apply(board, id, points, session and session.label or label, metadata)
     if not row then return refuse('score_out_of_range', 'the total would pass 9007199254740991 either way') end
 
-    local result = answer(row.rank, row.previousRank, row.score, row.time, row.metadata)
+    local result = answer(rank, previousRank, row.score, row.time, row.metadata)
     if submittedKey then call('SET', submittedKey, cmsgpack.pack(fingerprint, result), 'PX', IDEMPOTENCY_MS) end
     result[#result + 1] = ifOther(row.label, label)
     return result
@@ -81,15 +81,18 @@ do
     if refusal then return refusal end
 
     -- With several boards for runs, the answer describes `runner`, or else the first by name.
-    local shown, shownName
+    local result, shownName
     for _, board in ipairs(boards.fedBy('runs')) do
-      local row = (not board.live or presence.isAlive(id)) and scores.apply(board, id, tonumber(points), '', '')
-      local name = board.name == 'runner' and '' or board.name
-      if row and (not shown or name < shownName) then shown, shownName = row, name end
+      if not board.live or presence.isAlive(id) then
+        local row, rank, _, isRecord = scores.apply(board, id, tonumber(points), '', '')
+        local name = board.name == 'runner' and '' or board.name
+        if row and (not result or name < shownName) then
+          result, shownName = answer(points, row.score, rank, isRecord and 1 or 0), name
+        end
+      end
     end
-    if not shown then return refuse('score_rejected', 'no board could take this score') end
+    if not result then return refuse('score_rejected', 'no board could take this score') end
 
-    local result = answer(points, shown.score, shown.rank, shown.isRecord and 1 or 0)
     call('HSET', key, 'ended', run, 'claim', claim, 'result', cmsgpack.pack(result))
     call('HDEL', key, 'run', 'plan', 'startedAt')
     return result
