@@ -104,6 +104,7 @@ func (w *Writer) gatherTime(how urgency) time.Duration {
 		return heartbeatGather
 	case isShown:
 		// Storing clicks more often than they can be shown would cost more and show them no sooner.
+		// With a third to spare, the hub is free again when each batch lands.
 		return min(max(w.options.PushPace()*4/3, minClickGather), maxClickGather)
 	default:
 		return 0

@@ -5,6 +5,7 @@ import "time"
 const (
 	// A write to a socket takes about a third of this, which leaves the rest of a core for taking clicks in.
 	pausePerViewer = 30 * time.Microsecond
+	maxPeriod      = time.Second
 	// retryPause is the wait after a failed read, and before offering again to a viewer that was behind.
 	retryPause = 200 * time.Millisecond
 )
@@ -42,12 +43,13 @@ func (p *pacer) run() {
 		started := time.Now()
 		var written int
 		written, again = p.round()
-		if written == 0 {
-			continue
+		if written > 0 {
+			p.hub.Metrics.PushDelay.Observe(time.Since(wantedSince).Seconds())
 		}
-		p.hub.Metrics.PushDelay.Observe(time.Since(wantedSince).Seconds())
+		// Going through a large audience takes time even when little is written, and more on a slow machine.
+		period := min(max(time.Duration(written)*pausePerViewer, 2*time.Since(started)), maxPeriod)
 		select {
-		case <-time.After(time.Until(started.Add(time.Duration(written) * pausePerViewer))):
+		case <-time.After(time.Until(started.Add(period))):
 		case <-p.hub.ctx.Done():
 		}
 	}

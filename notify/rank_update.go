@@ -4,17 +4,24 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+	"time"
 
 	"pulseboard/internal/store"
 	"pulseboard/internal/wire"
 	"pulseboard/leaderboard"
 )
 
+const greetingLife = 50 * time.Millisecond
+
 // rankUpdate is one state of a board's top. Each of its two forms is encoded at most once, when first needed.
 type rankUpdate struct {
 	*leaderboard.Result
 	version        int64
 	whole, changes func() []byte
+
+	// The hub's lock guards these.
+	greeting  []byte
+	greetedAt store.Time
 }
 
 type rankHeader struct {
@@ -36,6 +43,18 @@ func (u *rankUpdate) followedBy(top *leaderboard.Result) *rankUpdate {
 	next.whole = sync.OnceValue(func() []byte { return next.wholeAt(top.At, nil) })
 	next.changes = sync.OnceValue(func() []byte { return next.changesSince(before) })
 	return next
+}
+
+// greet is for a new viewer of a board that may have been quiet for long, so ClickInterval is counted anew.
+// A crowd that connects at once shares one encoding.
+func (u *rankUpdate) greet(now store.Time, requestIDs []string) []byte {
+	if requestIDs != nil {
+		return u.wholeAt(now, requestIDs)
+	}
+	if now.Sub(u.greetedAt).Abs() > greetingLife {
+		u.greeting, u.greetedAt = u.wholeAt(now, nil), now
+	}
+	return u.greeting
 }
 
 func (u *rankUpdate) wholeAt(now store.Time, requestIDs []string) []byte {

@@ -42,7 +42,7 @@ func (w *watch) subscribe(requestID string) {
 	var err error
 	if latest != nil {
 		if err = w.viewer.checkAccess(latest.Live); err == nil {
-			w.viewer.conn.Send(latest.wholeAt(w.topic.hub.Store.Now(), w.unanswered))
+			w.viewer.conn.Send(latest.greet(w.topic.hub.Store.Now(), w.unanswered))
 			w.unanswered, w.seen = nil, latest.version
 		}
 	}
