@@ -224,6 +224,8 @@ for (const [size, device] of Object.entries({ desktop, phone })) {
     expect(await storedNames(server, 'alltime')).toEqual(['Mia', 'spam star', 'spam member'])
 
     await press(page, 'Players', 'link')
+    // The view that is going has a field of the same name.
+    await expect(page.locator('nav [aria-current]')).toHaveText('Players')
     await page.getByLabel('Nickname or player ID').fill('mI')
     await press(page, 'Search')
     await expect(names(page)).toHaveText(['Mia'])

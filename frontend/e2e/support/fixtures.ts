@@ -51,10 +51,13 @@ export async function joinAs(page: Page, nickname: string): Promise<void> {
 }
 
 export async function expectAccessible(page: Page): Promise<void> {
-  // Contrast is measured on what is drawn, so a fade must finish first.
-  await page.waitForFunction(() => document.getAnimations().every((animation) => animation.effect?.getTiming().iterations === Infinity || animation.playState !== 'running'))
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`))).toEqual([])
+  async function findings(): Promise<string[]> {
+    await page.waitForFunction(() => document.getAnimations().every((animation) => animation.effect?.getTiming().iterations === Infinity || animation.playState !== 'running'))
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`))
+  }
+  // Contrast is measured on what is drawn, and a push can start a fade at any moment. A real finding stays.
+  await expect.poll(findings).toEqual([])
 }
 
 export async function expectNoSidewaysScroll(page: Page): Promise<void> {
