@@ -15,11 +15,14 @@ import (
 const (
 	// All of a player's HTTP requests, on any server, count as one connection.
 	httpConnection = "http"
-	// A click that carries a request id must be remembered, so a tally of those is bounded.
-	maxRequestIDs = 100
+	// Clicks are only counted, but an id must be remembered until its batch is answered.
+	maxWaitingIDs = 5000
 )
 
-var connectionCount atomic.Int64
+var (
+	connectionCount atomic.Int64
+	errTooManyIDs   = refusal.New(refusal.RateLimited, "more than %d clicks with an id are waiting to be stored", maxWaitingIDs)
+)
 
 // Refused tells a connection that a heartbeat, or its latest clicks, did not count.
 // requestIDs are those of the refused clicks that had one. It runs on the writer's goroutine and must not block.
@@ -32,8 +35,10 @@ type Connection struct {
 	player  presence.Player
 	profile string
 	refused Refused
-	// open is the queued touch that further clicks add to. The queue's lock guards it.
-	open *write
+
+	// The queue's lock guards the rest. open is the queued touch that further clicks add to.
+	open       *write
+	waitingIDs int
 	// refreshedAt is when the connection last asked for a new deadline, or zero after it left.
 	refreshedAt time.Time
 }
@@ -81,8 +86,7 @@ func (c *Connection) Join(ctx context.Context, claim Claim) (Session, error) {
 		return Session{}, err
 	}
 	if label := reply.Text(2); label != "" {
-		c.player = presence.FromLabel(c.player.ID, label)
-		c.profile = c.player.Profile()
+		c.Rename(presence.FromLabel(c.player.ID, label))
 	}
 	if claim.Nickname && !isNewGuest {
 		// The join renamed the rows that play feeds. A failure here only leaves the old name on others.
@@ -93,14 +97,24 @@ func (c *Connection) Join(ctx context.Context, claim Claim) (Session, error) {
 	return Session{reply.Time(0), reply.Time(1)}, nil
 }
 
+// Rename takes a nickname that the player was given on another connection, so that a rejoin does not undo it.
+func (c *Connection) Rename(player presence.Player) {
+	c.player, c.profile = player, player.Profile()
+}
+
 // Heartbeat keeps the player online, without waiting for Redis.
-func (c *Connection) Heartbeat() error {
+func (c *Connection) Heartbeat(requestID string) error {
 	c.writer.queue.mu.Lock()
 	defer c.writer.queue.mu.Unlock()
+	how := isShown
 	if time.Since(c.refreshedAt) < c.writer.options.TTL/2 {
-		return c.openTally(canWait)
+		how = canWait
 	}
-	return c.openTally(isShown)
+	if err := c.openTally(how); err != nil {
+		return err
+	}
+	c.open.tally.heartbeatID = requestID
+	return nil
 }
 
 // Click counts one click, without waiting for Redis. If it turns out not to count, the connection is told.
@@ -108,6 +122,9 @@ func (c *Connection) Click(requestID string) error {
 	queue := &c.writer.queue
 	queue.mu.Lock()
 	defer queue.mu.Unlock()
+	if requestID != "" && c.waitingIDs == maxWaitingIDs {
+		return errTooManyIDs
+	}
 	if err := c.openTally(isShown); err != nil {
 		return err
 	}
@@ -118,9 +135,8 @@ func (c *Connection) Click(requestID string) error {
 		queue.firstClick = c.writer.game.store.Now()
 	}
 	if requestID != "" {
-		if tally.requests = append(tally.requests, clickRequest{tally.clicks, requestID}); len(tally.requests) == maxRequestIDs {
-			c.open = nil
-		}
+		tally.requests = append(tally.requests, clickRequest{tally.clicks, requestID})
+		c.waitingIDs++
 	}
 	return nil
 }
@@ -134,7 +150,7 @@ func (c *Connection) openTally(how urgency) error {
 		queue.hurry(how)
 		return nil
 	}
-	touch := &write{name: "touch", tally: &tally{connection: c}}
+	touch := &write{name: "touch", tally: &tally{connection: c, playerID: c.player.ID, profile: c.profile}}
 	err := queue.push(touch, how)
 	if err == nil {
 		c.open, c.refreshedAt = touch, time.Now()
@@ -143,7 +159,7 @@ func (c *Connection) openTally(how urgency) error {
 }
 
 // Leave ends the connection's part in presence. The player goes offline unless another one is active.
-func (c *Connection) Leave() { c.end("leave", isShown) }
+func (c *Connection) Leave() { c.end("leave") }
 
 // LeaveAndWait is Leave for a caller that must know it has happened.
 func (c *Connection) LeaveAndWait() error {
@@ -152,50 +168,12 @@ func (c *Connection) LeaveAndWait() error {
 }
 
 // Close forgets the connection and leaves the player online until their deadline, so that a reload costs nothing.
-func (c *Connection) Close() { c.end("close", isShown) }
+func (c *Connection) Close() { c.end("close") }
 
-func (c *Connection) end(name string, how urgency) {
+func (c *Connection) end(name string) {
 	c.writer.queue.mu.Lock()
 	defer c.writer.queue.mu.Unlock()
 	c.open, c.refreshedAt = nil, time.Time{}
 	// A full queue drops it, and the deadline then does the same job later.
-	_ = c.writer.queue.push(&write{name: name, args: []any{c.player.ID, c.id}}, how)
-}
-
-// tally is a connection's clicks since the last batch. With none it is a heartbeat.
-type tally struct {
-	connection *Connection
-	clicks     int64
-	requests   []clickRequest
-}
-
-type clickRequest struct {
-	position int64
-	id       string
-}
-
-func (t *tally) args() []any {
-	c := t.connection
-	return []any{c.player.ID, c.id, c.profile, t.clicks}
-}
-
-func (t *tally) count() int64 {
-	if t == nil {
-		return 0
-	}
-	return t.clicks
-}
-
-// refuse reports that the last clicks of the tally did not count.
-func (t *tally) refuse(cause *refusal.Error, clicks int64) {
-	if t == nil {
-		return
-	}
-	var ids []string
-	for _, request := range t.requests {
-		if request.position > t.clicks-clicks {
-			ids = append(ids, request.id)
-		}
-	}
-	t.connection.refused(cause, clicks, ids)
+	_ = c.writer.queue.push(&write{name: name, args: []any{c.player.ID, c.id}}, isShown)
 }

@@ -147,7 +147,7 @@ func (q *queue) takeAll() (writes []*write, firstClick store.Time, closed bool) 
 	q.writes, q.firstClick, q.urgency = make([]*write, 0, min(len(writes), maxBatch)), 0, nothingWaits
 	for _, entry := range writes {
 		if entry.tally != nil {
-			entry.tally.connection.open = nil
+			entry.tally.connection.open, entry.tally.connection.waitingIDs = nil, 0
 		}
 	}
 	q.mu.Unlock()

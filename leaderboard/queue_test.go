@@ -41,6 +41,7 @@ func TestAFullQueueRefusesNewConnectionsButNotOpenTallies(t *testing.T) {
 func TestOnlyAHeartbeatFarFromItsDeadlineMayWait(t *testing.T) {
 	w := idleWriter()
 	mia := connect(w, "mia")
+	heartbeat := func() error { return mia.Heartbeat("") }
 	urgencyOf := func(actions ...func() error) urgency {
 		w.queue.takeAll()
 		for _, action := range actions {
@@ -50,9 +51,22 @@ func TestOnlyAHeartbeatFarFromItsDeadlineMayWait(t *testing.T) {
 	}
 
 	mia.refreshedAt = time.Now().Add(-w.options.TTL + time.Second)
-	assert.Equal(t, isShown, urgencyOf(mia.Heartbeat), "near the deadline")
-	assert.Equal(t, canWait, urgencyOf(mia.Heartbeat), "just refreshed")
-	assert.Equal(t, isShown, urgencyOf(mia.Heartbeat, func() error { return mia.Click("") }), "with a click behind it")
+	assert.Equal(t, isShown, urgencyOf(heartbeat), "near the deadline")
+	assert.Equal(t, canWait, urgencyOf(heartbeat), "just refreshed")
+	assert.Equal(t, isShown, urgencyOf(heartbeat, func() error { return mia.Click("") }), "with a click behind it")
 	mia.Leave()
-	assert.Equal(t, isShown, urgencyOf(mia.Heartbeat), "a rejoin")
+	assert.Equal(t, isShown, urgencyOf(heartbeat), "a rejoin")
+}
+
+func TestOnlySoManyClickIDsWaitForOneConnection(t *testing.T) {
+	w := idleWriter()
+	mia := connect(w, "mia")
+	for range maxWaitingIDs {
+		require.NoError(t, mia.Click("1"))
+	}
+	mia.Leave()
+	assert.Equal(t, errTooManyIDs, mia.Click("1"), "a new tally does not start the count again")
+	require.NoError(t, mia.Click(""))
+	w.queue.takeAll()
+	assert.NoError(t, mia.Click("1"))
 }

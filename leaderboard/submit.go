@@ -47,7 +47,11 @@ func (w *Writer) Submit(s Submission) (Submitted, error) {
 	if err != nil {
 		return Submitted{}, err
 	}
-	submitted := Submitted{Row: newRow(s.Player.ID, cmp.Or(reply.Text(5), label), reply.Text(4), reply.Int(2), reply.Time(3)).At(w.game.store.Now())}
+	if reply.Int(4) == 1 {
+		s.Metadata = reply.Text(5)
+	}
+	row := newRow(s.Player.ID, cmp.Or(reply.Text(6), label), s.Metadata, reply.Int(2), reply.Time(3))
+	submitted := Submitted{Row: row.At(w.game.store.Now())}
 	submitted.Rank = reply.Int(0)
 	if previous := reply.Int(1); previous != 0 {
 		submitted.PreviousRank = &previous

@@ -8,9 +8,10 @@ import (
 
 	"pulseboard/internal/refusal"
 	"pulseboard/internal/wire"
+	"pulseboard/presence"
 )
 
-// announcer acts on records, bans and erasures, in order and once each, also those made while the subscriber was away.
+// announcer acts on records, renames, bans and erasures, in order and once each, also those made while the subscriber was away.
 type announcer struct {
 	hub    *Hub
 	pacer  pacer
@@ -42,6 +43,11 @@ func (a *announcer) round() (written int, again time.Duration) {
 			forPlayers = append(forPlayers, frame...)
 			if a.hub.Access.CheckAnonymous(fields["live"] == "1") == nil {
 				forAnyone = append(forAnyone, frame...)
+			}
+		case "renamed":
+			renamed := presence.FromLabel(fields["playerId"], fields["label"])
+			for _, viewer := range a.viewersOf(renamed.ID) {
+				viewer.renamed.Store(&renamed)
 			}
 		case "banned":
 			for _, viewer := range a.viewersOf(fields["playerId"]) {

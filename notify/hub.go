@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"pulseboard/internal/metrics"
@@ -31,6 +32,8 @@ type Hub struct {
 	ctx    context.Context
 	cancel context.CancelFunc
 	rounds sync.WaitGroup
+	// viewerCount lets the writer ask for the pace without waiting for the lock.
+	viewerCount atomic.Int64
 
 	// mu guards the hub, its topics and their pacers. It is not held while Redis is read or an audience is written to.
 	mu            sync.Mutex
@@ -63,11 +66,7 @@ func (h *Hub) Close() {
 }
 
 // Pace is the time between two pushes of a board that every viewer watches.
-func (h *Hub) Pace() time.Duration {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return time.Duration(len(h.viewers)) * pausePerViewer
-}
+func (h *Hub) Pace() time.Duration { return time.Duration(h.viewerCount.Load()) * pausePerViewer }
 
 // Apply wakes whatever the changes concern. It never waits for a read or a socket.
 func (h *Hub) Apply(changes store.Changes) {

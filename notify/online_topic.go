@@ -23,15 +23,16 @@ type onlineTopic struct {
 	count, list *onlineUpdate // nil until read
 }
 
-// Once a watch is added, only rounds use its fields.
+// Once a watch is added, only rounds use seen. A repeated request replaces the watch.
 type onlineWatch struct {
-	requestID string
-	seen      *onlineUpdate
+	unanswered unanswered
+	seen       *onlineUpdate
 }
 
 type onlineUpdate struct {
 	Count   int64            `json:"count"`
 	Players []presence.Entry `json:"players,omitzero"`
+	body    wire.Body
 	frame   []byte
 }
 
@@ -41,15 +42,16 @@ func (u *onlineUpdate) followedBy(count int64, players []presence.Entry) *online
 		return u
 	}
 	next := &onlineUpdate{Count: count, Players: players}
-	next.frame = wire.Message("OnlineUpdate", "", next)
+	next.body = wire.Encode(next)
+	next.frame = wire.Message("OnlineUpdate", "", next.body)
 	return next
 }
 
-func (u *onlineUpdate) frameFor(requestID string) []byte {
-	if requestID == "" {
+func (u *onlineUpdate) framesFor(requestIDs []string) []byte {
+	if requestIDs == nil {
 		return u.frame
 	}
-	return wire.Message("OnlineUpdate", requestID, u)
+	return wire.Answers("OnlineUpdate", requestIDs, u.body)
 }
 
 func newOnlineTopic(hub *Hub) *onlineTopic {
@@ -70,14 +72,17 @@ func (t *onlineTopic) add(viewer *Viewer, requestID string) {
 	if t.changed && len(t.watches) == 0 {
 		t.count, t.list = nil, nil
 	}
-	update := t.updateFor(viewer)
-	if update == nil {
-		t.watches[viewer] = &onlineWatch{requestID: requestID}
+	w := &onlineWatch{seen: t.updateFor(viewer)}
+	if replaced := t.watches[viewer]; replaced != nil {
+		w.unanswered = replaced.unanswered
+	}
+	t.watches[viewer], w.unanswered = w, w.unanswered.with(requestID)
+	if w.seen == nil {
 		t.pacer.wake()
 		return
 	}
-	t.watches[viewer] = &onlineWatch{seen: update}
-	viewer.conn.Send(update.frameFor(requestID))
+	viewer.conn.Send(w.seen.framesFor(w.unanswered))
+	w.unanswered = nil
 }
 
 func (t *onlineTopic) updateFor(viewer *Viewer) *onlineUpdate {
@@ -100,17 +105,23 @@ func (t *onlineTopic) round() (written int, again time.Duration) {
 	t.hub.mu.Lock()
 	deliveries := make([]delivery, 0, len(t.watches))
 	for viewer, w := range t.watches {
-		deliveries = append(deliveries, delivery{viewer.conn, w, t.updateFor(viewer)})
+		switch update := t.updateFor(viewer); {
+		case update == nil:
+		case w.seen == nil:
+			// A first update is never skipped, because it answers a request.
+			viewer.conn.Send(update.framesFor(w.unanswered))
+			*w = onlineWatch{seen: update}
+		case w.seen != update:
+			deliveries = append(deliveries, delivery{viewer.conn, w, update})
+		}
 	}
 	t.hub.mu.Unlock()
 
 	for _, d := range deliveries {
-		switch {
-		case d.update == nil || d.update == d.watch.seen:
-		case d.conn.Offer(d.update.frameFor(d.watch.requestID)):
-			*d.watch = onlineWatch{seen: d.update}
+		if d.conn.Offer(d.update.frame) {
+			d.watch.seen = d.update
 			written += onlineViewerWeight
-		default:
+		} else {
 			again = retryPause
 		}
 	}

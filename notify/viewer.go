@@ -2,9 +2,11 @@ package notify
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"pulseboard/internal/refusal"
 	"pulseboard/internal/wire"
+	"pulseboard/presence"
 )
 
 const maxWatchedBoards = 100
@@ -16,6 +18,7 @@ type Viewer struct {
 	wantsChanges bool
 	playerID     string
 	watches      []*watch
+	renamed      atomic.Pointer[presence.Player]
 }
 
 // Connect adds a socket. With wantsChanges, its RankUpdates carry only what changed.
@@ -24,6 +27,7 @@ func (h *Hub) Connect(conn *wire.Conn, wantsChanges bool) *Viewer {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.viewers[viewer] = struct{}{}
+	h.viewerCount.Add(1)
 	return viewer
 }
 
@@ -36,6 +40,7 @@ func (v *Viewer) Close() {
 	}
 	delete(v.hub.online.watches, v)
 	delete(v.hub.viewers, v)
+	v.hub.viewerCount.Add(-1)
 	v.hub.forgetPlayer(v)
 }
 
@@ -52,6 +57,14 @@ func (v *Viewer) Identify(playerID string) {
 	if v.hub.online.watches[v] != nil {
 		v.hub.online.pacer.wake()
 	}
+}
+
+// TakeRename returns the socket's player if they have been renamed since the last call, or else nil.
+func (v *Viewer) TakeRename() *presence.Player {
+	if v.renamed.Load() == nil {
+		return nil
+	}
+	return v.renamed.Swap(nil)
 }
 
 // Watch starts pushing a board, beginning with a whole RankUpdate that repeats requestID.

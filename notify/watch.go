@@ -11,6 +11,16 @@ import (
 // While Redis is away, a socket may subscribe again and again. Only this many of those requests are answered.
 const maxUnanswered = 100
 
+// unanswered are the ids of requests that wait for a topic's first read.
+type unanswered []string
+
+func (u unanswered) with(requestID string) unanswered {
+	if requestID == "" || len(u) == maxUnanswered {
+		return u
+	}
+	return append(u, requestID)
+}
+
 // watch is one viewer's place in a topic.
 type watch struct {
 	viewer *Viewer
@@ -24,8 +34,8 @@ type watch struct {
 	// mu is held across a push, so that none follows the watch's end or lands after a newer whole update.
 	mu         sync.Mutex
 	ended      bool
-	unanswered []string // the ids of Subscribe requests
-	seen       int64    // the version of the last RankUpdate sent
+	unanswered unanswered
+	seen       int64 // the version of the last RankUpdate sent
 
 	// Only rounds use this.
 	standing standing
@@ -36,9 +46,7 @@ type watch struct {
 func (w *watch) subscribe(requestID string) {
 	latest := w.topic.latest
 	w.mu.Lock()
-	if requestID != "" && len(w.unanswered) < maxUnanswered {
-		w.unanswered = append(w.unanswered, requestID)
-	}
+	w.unanswered = w.unanswered.with(requestID)
 	var err error
 	if latest != nil {
 		if err = w.viewer.checkAccess(latest.Live); err == nil {

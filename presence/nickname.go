@@ -72,6 +72,12 @@ func CheckNickname(nickname string) error {
 	return nil
 }
 
+// SameNickname reports whether a text that nobody has checked folds to a known name.
+// Folding is slow on some input, so a text far longer than the name is not tried.
+func SameNickname(text, nickname string) bool {
+	return text == nickname || len(text) <= len(nickname)+4*maxGuestCharacters && Fold(text) == Fold(nickname)
+}
+
 // Fold gives two names the same text if they differ only in case, width, invisible characters or extra spaces.
 func Fold(nickname string) string {
 	visible := strings.Map(func(r rune) rune {

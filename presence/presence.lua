@@ -10,6 +10,8 @@
 
 local presence = {}
 do
+  -- Every refresh rewrites the list, so only the most recently active are remembered.
+  local MAX_CONNECTIONS = 32
   local deadlinesKey, sessionsKey = prefix .. 'deadlines', prefix .. 'sessions'
   local onlineKey, nicknamesKey = prefix .. 'online', prefix .. 'nicknames'
   local ttlPrefix = prefix .. 'ttl:'
@@ -70,7 +72,7 @@ do
     if #before ~= #own or string.find(before, connection, 1, true) ~= 1 then
       local entries = otherFreshConnections(before, connection)
       entries[#entries + 1] = own
-      call('SET', key, table.concat(entries, ' '), 'PXAT', deadline)
+      call('SET', key, table.concat(entries, ' ', math.max(1, #entries - MAX_CONNECTIONS + 1)), 'PXAT', deadline)
     end
     newDeadlines[id] = deadline
     return true

@@ -162,33 +162,40 @@ func (k *socket) receive(kind int, reader io.Reader) error {
 	switch code := k.conn.CloseCode(); {
 	case code != 0 && code != wire.CloseGoingAway:
 	case kind != websocket.TextMessage:
-		k.refuse("", badMessage("frames must be text, not binary"), 0)
+		k.refuse(badMessage("frames must be text, not binary"), "")
 	default:
 		if requestID, err := k.handle(frame.Bytes()); err != nil {
-			k.refuse(requestID, err, 0)
+			k.refuse(err, requestID)
 		}
 	}
 	return nil
 }
 
-// refuse sends an Error, and closes the socket after a ban or a flood. clicks is how many it stands for, if any.
-func (k *socket) refuse(requestID string, err error, clicks int64) {
+func (k *socket) refuse(err error, requestID string) {
 	cause := k.server.refusalFor(err)
-	k.conn.Send(wire.Message("Error", requestID, wire.Problem{Error: cause, Count: clicks}))
-	switch {
-	case cause.Code == refusal.Banned:
-		k.conn.CloseWith(wire.CloseBanned, cause.Message)
-	case cause.Code != refusal.Unavailable && !k.refusals.AllowN(time.Now(), int(min(max(clicks, 1), refusalBurst))):
-		k.conn.CloseWith(wire.CloseFlood, "too many refused messages")
-	}
+	k.sendRefusals(cause, wire.Message("Error", requestID, cause), 1)
 }
 
 // refuseClicks is how the writer reports clicks, or a heartbeat, that did not count.
+// Each with an id gets an Error, the rest share one, and all go in one write so as not to hold the writer up.
 func (k *socket) refuseClicks(cause *refusal.Error, clicks int64, requestIDs []string) {
-	for _, requestID := range requestIDs {
-		k.refuse(requestID, cause, 1)
+	var frames []byte
+	if requestIDs != nil {
+		frames = wire.Answers("Error", requestIDs, wire.Problem{Error: cause, Count: min(clicks, 1)})
 	}
-	if unnamed := clicks - int64(len(requestIDs)); unnamed > 0 || clicks == 0 {
-		k.refuse("", cause, unnamed)
+	if unnamed := clicks - int64(len(requestIDs)); unnamed > 0 || frames == nil {
+		frames = append(frames, wire.Message("Error", "", wire.Problem{Error: cause, Count: unnamed})...)
+	}
+	k.sendRefusals(k.server.refusalFor(cause), frames, max(clicks, 1))
+}
+
+// sendRefusals also closes the socket, after a ban or a flood.
+func (k *socket) sendRefusals(cause *refusal.Error, frames []byte, count int64) {
+	k.conn.Send(frames)
+	switch {
+	case cause.Code == refusal.Banned:
+		k.conn.CloseWith(wire.CloseBanned, cause.Message)
+	case cause.Code != refusal.Unavailable && !k.refusals.AllowN(time.Now(), int(min(count, refusalBurst))):
+		k.conn.CloseWith(wire.CloseFlood, "too many refused messages")
 	}
 }

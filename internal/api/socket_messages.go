@@ -20,6 +20,9 @@ func (k *socket) handle(frame []byte) (requestID string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if renamed := k.viewer.TakeRename(); renamed != nil && renamed.ID == k.player.Player().ID {
+		k.player.Rename(*renamed)
+	}
 	requestID, idErr := request.requestID()
 	kind, kindErr := request.requiredText("type")
 	switch err := cmp.Or(idErr, kindErr); {
@@ -38,7 +41,7 @@ func (k *socket) dispatch(kind string, request message, requestID string) error 
 	case "NewUser":
 		return k.onNewUser(request, requestID)
 	case "Heartbeat":
-		return k.refreshPresence()
+		return k.refreshPresence(requestID)
 	case "UserInactive":
 		return k.onInactive(request)
 	case "Subscribe":
@@ -102,7 +105,7 @@ func (k *socket) checkOwnNickname(request message) error {
 		return errNotJoined
 	}
 	named, err := request.text("nickname")
-	if own := k.player.Player().Nickname; named != "" && named != own && presence.Fold(named) != presence.Fold(own) {
+	if named != "" && !presence.SameNickname(named, k.player.Player().Nickname) {
 		return refusal.New(refusal.Forbidden, "a socket acts only for the player that it joined as")
 	}
 	return err
@@ -116,12 +119,12 @@ func (k *socket) onClick(request message, requestID string) error {
 	return k.player.Click(requestID)
 }
 
-func (k *socket) refreshPresence() error {
+func (k *socket) refreshPresence(requestID string) error {
 	if k.player == nil {
 		return errNotJoined
 	}
 	k.activeAt.Store(k.heardAt.Load())
-	return k.player.Heartbeat()
+	return k.player.Heartbeat(requestID)
 }
 
 func (k *socket) onInactive(request message) error {
@@ -140,9 +143,20 @@ func (k *socket) checkReader(live bool) error {
 	return k.server.Access.CheckAnonymous(live)
 }
 
-func (k *socket) onSubscribe(request message, requestID string) error {
+func (k *socket) boardToRead(request message) (string, error) {
 	board, err := request.requiredText("board")
 	if err := cmp.Or(err, k.checkReader(false)); err != nil {
+		return "", err
+	}
+	if err := leaderboard.CheckName(board); err != nil {
+		return "", refusal.New(refusal.NotFound, "there is no such board: %v", err)
+	}
+	return board, nil
+}
+
+func (k *socket) onSubscribe(request message, requestID string) error {
+	board, err := k.boardToRead(request)
+	if err != nil {
 		return err
 	}
 	return k.viewer.Watch(board, requestID)
@@ -157,8 +171,8 @@ func (k *socket) onSubscribeOnline(requestID string) error {
 }
 
 func (k *socket) onGetBest(request message, requestID string) error {
-	board, err := request.requiredText("board")
-	if err := cmp.Or(err, k.checkReader(false)); err != nil {
+	board, err := k.boardToRead(request)
+	if err != nil {
 		return err
 	}
 	var own []string
@@ -186,7 +200,7 @@ func (k *socket) onGetBest(request message, requestID string) error {
 }
 
 func (k *socket) onGameStart(requestID string) error {
-	if err := k.refreshPresence(); err != nil {
+	if err := k.refreshPresence(""); err != nil {
 		return err
 	}
 	run, err := k.player.StartRun(k.server.Rules)
@@ -194,7 +208,7 @@ func (k *socket) onGameStart(requestID string) error {
 }
 
 func (k *socket) onGameEnd(request message, requestID string) error {
-	if err := k.refreshPresence(); err != nil {
+	if err := k.refreshPresence(""); err != nil {
 		return err
 	}
 	run, runErr := request.requiredText("run")

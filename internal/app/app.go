@@ -85,7 +85,9 @@ func (a *App) start(ctx context.Context, config Config, env Environment, game *l
 	proxies, _ := api.ParseProxies(config.TrustedProxies) // Validate has parsed both
 	origins, _ := api.ParseOrigins(config.AllowedOrigins)
 
-	a.hub = notify.NewHub(notify.HubOptions{Store: a.store, Game: game, Roster: roster, Access: access, Top: config.Top, Metrics: measures})
+	// The hub reads through a queue of its own, so that no push waits behind clients' large reads.
+	hubsGame := leaderboard.NewGame(a.store, !config.NoDemo)
+	a.hub = notify.NewHub(notify.HubOptions{Store: a.store, Game: hubsGame, Roster: roster, Access: access, Top: config.Top, Metrics: measures})
 	a.writer = leaderboard.NewWriter(game, leaderboard.WriterOptions{
 		TTL: config.TTL, ClickRate: config.ClickRate, GuestsPerMinute: config.IPLimit, PushPace: a.hub.Pace,
 		ClickPatience: cmp.Or(config.ClickPatience, leaderboard.DefaultClickPatience), Log: env.Log, Metrics: measures,

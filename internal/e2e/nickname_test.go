@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -135,4 +136,24 @@ func TestBadNicknamesAreRefusedWithTheCause(t *testing.T) {
 		assert.Contains(t, socket.awaitError("nickname_invalid").Get("message").Str, cause)
 	}
 	assert.Empty(t, s.onlineNames())
+}
+
+func TestARenameReachesThePlayersOtherTabs(t *testing.T) {
+	t.Parallel()
+	st := newStage(t)
+	first, second := st.serve(), st.serve()
+	oldTab := first.join("mia")
+	oldTab.click(1)
+	newTab := second.dial()
+	newTab.joinWith(object{"token": oldTab.Token, "nickname": "zoe"})
+
+	// Announcements arrive in order, so the record shows that the rename has reached the first server.
+	second.admin(http.MethodPost, "/api/boards/runner/scores", object{"playerId": "other", "score": 1})
+	oldTab.await("NewRecord")
+	newTab.send("UserInactive")
+	oldTab.send("UserInactive")
+	first.awaitRanking("live")
+	oldTab.send("UserClick", object{"nickname": "zoe"})
+	first.awaitRanking("live", "zoe:1")
+	assert.Equal(t, []string{"zoe:2"}, first.ranking("alltime"))
 }

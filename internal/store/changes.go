@@ -1,15 +1,6 @@
 package store
 
-import (
-	"context"
-	_ "embed"
-	"strings"
-)
-
-//go:embed announcements.lua
-var announcementsLua string
-
-var announcementsScript = NewScript(Reads, announcementsLua)
+import "strings"
 
 // Changes is what one script said it changed. It carries no data: servers read what they need.
 type Changes struct {
@@ -44,20 +35,4 @@ func ParseChanges(message string) Changes {
 		}
 	}
 	return changes
-}
-
-// Announcement is a record, a ban or an erasure that every server must act on once.
-type Announcement struct {
-	ID     string
-	Fields map[string]string
-}
-
-// Announcements returns the next few after the given id, oldest first.
-func (s *Store) Announcements(ctx context.Context, after string) ([]Announcement, error) {
-	reply, err := s.Run(ctx, announcementsScript, after)
-	announcements := make([]Announcement, len(reply))
-	for i := range reply {
-		announcements[i] = Announcement{reply.List(i).Text(0), reply.List(i).List(1).Fields()}
-	}
-	return announcements, err
 }

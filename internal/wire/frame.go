@@ -28,28 +28,41 @@ const (
 // KeepAlive is a protocol ping. It keeps proxies from cutting a quiet socket, and the pong shows that the peer exists.
 var KeepAlive = frame(opPing, nil)
 
-// Message frames {"type": kind, "id": requestID, ...body's fields}. requestID is JSON, or empty for none.
-func Message(kind, requestID string, body any) []byte {
-	fields, err := json.Marshal(body)
-	if err != nil {
-		panic(err) // bodies are this program's own types
+// Body is a message's fields, encoded as a JSON object.
+type Body []byte
+
+// Encode takes one of this program's own types, which always marshal. A Body is returned as it is.
+func Encode(fields any) Body {
+	if encoded, ok := fields.(Body); ok {
+		return encoded
 	}
-	text := make([]byte, 0, len(kind)+len(requestID)+len(fields)+16)
+	encoded, err := json.Marshal(fields)
+	if err != nil {
+		panic(err)
+	}
+	return encoded
+}
+
+// Message frames {"type": kind, "id": requestID, ...fields}. requestID is JSON, or empty for none.
+func Message(kind, requestID string, fields any) []byte {
+	body := Encode(fields)
+	text := make([]byte, 0, len(kind)+len(requestID)+len(body)+16)
 	text = append(append(append(text, `{"type":"`...), kind...), '"')
 	if requestID != "" {
 		text = append(append(text, `,"id":`...), requestID...)
 	}
-	if len(fields) > len("{}") {
+	if len(body) > len("{}") {
 		text = append(text, ',')
 	}
-	return frame(opText, append(text, fields[1:]...))
+	return frame(opText, append(text, body[1:]...))
 }
 
 // Answers frames a message once for each request that it answers, or once without an id if there is none.
-func Answers(kind string, requestIDs []string, body any) (frames []byte) {
+func Answers(kind string, requestIDs []string, fields any) (frames []byte) {
 	if len(requestIDs) == 0 {
-		return Message(kind, "", body)
+		return Message(kind, "", fields)
 	}
+	body := Encode(fields)
 	for _, requestID := range requestIDs {
 		frames = append(frames, Message(kind, requestID, body)...)
 	}

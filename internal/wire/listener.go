@@ -19,7 +19,7 @@ const (
 	fullBody = `{"code":"unavailable","message":"too many connections are open, in all or from this address"}`
 )
 
-var fullResponse = fmt.Appendf(nil, "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"+
+var fullResponse = fmt.Appendf(nil, "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 1\r\n"+
 	"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", len(fullBody), fullBody)
 
 // Admit may refuse a peer. Otherwise it returns what to call when the connection closes.

@@ -5,7 +5,7 @@
 local CLICKS_IN_FLIGHT_MS = 3000
 local id = ARGV[1]
 players.depart(id, 'erased')
-call('DEL', prefix .. 'run:' .. id, prefix .. 'click-debt:' .. id)
+call('DEL', prefix .. 'run:' .. id, prefix .. 'click-debt:' .. id, prefix .. 'submitted-by:' .. id)
 call('SET', prefix .. 'erased:' .. id, 1, 'PX', CLICKS_IN_FLIGHT_MS)
 changes.announce('erased', 'playerId', id)
 changes.publish()

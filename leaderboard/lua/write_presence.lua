@@ -40,6 +40,11 @@ function writes.touch(id, connection, profile, clicks)
   end
 end
 
+-- The player's other sockets would otherwise bring the old name back when they rejoin.
+local function announceRename(id, label)
+  changes.announce('renamed', 'playerId', id, 'label', label)
+end
+
 -- `claims` is 1 if the nickname must be free, and `address` is set for a new guest.
 -- Answers the login time, the deadline, and the label in force if it is another.
 function writes.join(id, connection, profile, claims, address)
@@ -59,6 +64,7 @@ function writes.join(id, connection, profile, claims, address)
   local _, label = presence.splitProfile(profile)
   if not session then
     players.arrive(id, connection, deadline, profile)
+    if claims and address == '' then announceRename(id, label) end
     return answer(nowText, deadline)
   end
 
@@ -67,6 +73,7 @@ function writes.join(id, connection, profile, claims, address)
   if label ~= session.label and (claims or string.sub(label, 1, 1) ~= 'g') then
     presence.rename(id, session, profile)
     players.relabel(id, label)
+    announceRename(id, label)
     session.label = label
   end
   return answer(session.loginTime, deadline, ifOther(session.label, label))

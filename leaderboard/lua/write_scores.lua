@@ -1,10 +1,11 @@
 -- The writes that carry a score, in the form of write_presence.lua.
 --
--- submitted:HASH  string, expiring  the answer to a submit that had an idempotency key
--- run:ID          hash, expiring    the open run (run, plan, startedAt) and the last that ended (ended, claim, result)
+-- submitted:HASH   string, expiring      the answer to a submit that had an idempotency key
+-- submitted-by:ID  sorted set, expiring  the names of those keys for a player's own submits, oldest first
+-- run:ID           hash, expiring        the open run (run, plan, startedAt) and the last that ended (ended, claim, result)
 
 do
-  local IDEMPOTENCY_MS = 86400000
+  local IDEMPOTENCY_MS, KEYS_PER_PLAYER = 86400000, 100
 
   local function refuseScore(board, id, points, isAdmin)
     if not isAdmin and board.source ~= 'players' then
@@ -23,7 +24,28 @@ do
     end
   end
 
-  -- Answers the rank, the previous rank or 0, the score, the time, the metadata, and the label if it is another.
+  -- A player could otherwise fill Redis with keys. The admin is trusted not to.
+  local function forgetOldestKey(id, newKey)
+    local listKey = prefix .. 'submitted-by:' .. id
+    call('ZADD', listKey, digits(changes.nextSequence()), newKey)
+    call('PEXPIRE', listKey, IDEMPOTENCY_MS)
+    local oldest = call('ZRANGE', listKey, 0, -KEYS_PER_PLAYER - 1)[1]
+    if oldest then
+      call('DEL', oldest)
+      call('ZREM', listKey, oldest)
+    end
+  end
+
+  -- What is stored for a repeat is numbers only, so it is small, and erasing a player leaves no name behind.
+  local function withDetails(result, row, label)
+    local keptOtherMetadata = result[6] == 1
+    result[7] = keptOtherMetadata and row.metadata or ''
+    result[8] = ifOther(row.label, label)
+    return result
+  end
+
+  -- Answers the rank, the previous rank or 0, the score, the time, 1 if the row kept other metadata, that metadata,
+  -- and the label if it is another.
   function writes.submit(id, name, points, label, metadata, isAdmin, idempotencyHash, fingerprint)
     local board = boards.open(name)
     if not board then return refuse('not_found', 'there is no such board') end
@@ -35,24 +57,23 @@ do
       if earlierFingerprint ~= fingerprint then
         return refuse('conflict', 'this Idempotency-Key was already used with another score or metadata')
       end
-      -- The name is not kept with the answer, so that erasing a player leaves none behind.
-      local row = rows.get(board.current, id)
-      if label == '' then result[#result + 1] = row and row.label or 'p' .. id end
-      return result
+      return withDetails(result, rows.get(board.current, id) or {label = label ~= '' and label or 'p' .. id}, label)
     end
 
-    points = tonumber(points)
-    local refusal = refuseScore(board, id, points, isAdmin == '1')
+    points, isAdmin = tonumber(points), isAdmin == '1'
+    local refusal = refuseScore(board, id, points, isAdmin)
     if refusal then return refusal end
     -- A guest's older token does not undo a rename.
     local session = string.sub(label, 1, 1) == 'g' and presence.session(id)
     local row, rank, previousRank = scores.apply(board, id, points, session and session.label or label, metadata)
     if not row then return refuse('score_out_of_range', 'the total would pass 9007199254740991 either way') end
 
-    local result = answer(rank, previousRank, row.score, row.time, row.metadata)
-    if submittedKey then call('SET', submittedKey, cmsgpack.pack(fingerprint, result), 'PX', IDEMPOTENCY_MS) end
-    result[#result + 1] = ifOther(row.label, label)
-    return result
+    local result = answer(rank, previousRank, row.score, row.time, row.metadata == metadata and 0 or 1)
+    if submittedKey then
+      call('SET', submittedKey, cmsgpack.pack(fingerprint, result), 'PX', IDEMPOTENCY_MS)
+      if not isAdmin then forgetOldestKey(id, submittedKey) end
+    end
+    return withDetails(result, row, label)
   end
 
   local function refuseRun(id)
