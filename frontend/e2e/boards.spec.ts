@@ -56,6 +56,26 @@ test('a game’s own board: exact scores, a long season, and its deletion', asyn
   await expect(page.getByText('There is no such board')).toBeVisible()
 })
 
+test('the next season shows over a slow network', async ({ serve, visit }) => {
+  const server = await serve()
+  await server.admin('POST', 'api/boards/daily/reset')
+  const page = await visit('about:blank')
+  await page.route('**/seasons', (route) => void setTimeout(() => route.continue(), 1_200))
+  const justEnded = { id: 1, startsAt: '2020-01-01T00:00:00Z', endsAt: '2020-01-02T00:00:00Z' }
+  await page.route('**/seasons', (route) => route.fulfill({ json: { seasons: [justEnded] } }), { times: 1 })
+  await page.goto(`${server.url}/boards#daily`)
+  await expect(page.getByRole('combobox', { name: 'Season' })).toBeVisible()
+})
+
+test('the tabs appear once an outage is over', async ({ serve, visit }) => {
+  const server = await serve()
+  const page = await visit('about:blank')
+  await page.route('**/api/boards', (route) => route.abort(), { times: 1 })
+  await page.route('**/api/boards', (route) => route.fulfill({ status: 503, json: { code: 'unavailable', message: 'Redis is away' } }), { times: 1 })
+  await page.goto(`${server.url}/boards`)
+  await expect(page.getByRole('link', { name: 'All time' })).toBeVisible()
+})
+
 test('rows slide to their new place, unless motion is reduced', async ({ serve, visit }) => {
   const server = await serve()
   await server.admin('PUT', 'api/boards/gold', { operator: 'sum' })

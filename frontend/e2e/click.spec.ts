@@ -137,6 +137,26 @@ test('two tabs are one player, who outlasts a restart of the server', async ({ s
   await expectRows(second, 'mia 4')
 })
 
+test('the pad rests and says so when no more taps can be held', async ({ serve, visit }) => {
+  const server = await serve('--ttl=5m')
+  const page = await visit(server.url, phone)
+  await joinAs(page, 'mia')
+  await server.stop()
+  await expect(page.getByText('Offline')).toBeVisible()
+  await pad(page).evaluate((button: HTMLElement) => Array.from({ length: 50 }, () => button.click()))
+  const newestBeat = await page.locator('.trace svg').last().elementHandle()
+  await tap(page, 1)
+  const notice = page.getByRole('status').filter({ hasText: 'More taps will not count' })
+  await expect(notice).toBeVisible()
+  await expect(page.locator('.resting')).toBeVisible()
+  expect(await newestBeat!.evaluate((beat) => beat.matches(':last-of-type'))).toBe(true)
+
+  await server.start()
+  await expectRows(page, 'mia 50')
+  await expect(notice).toBeHidden()
+  await expect(page.locator('.resting')).toBeHidden()
+})
+
 test('it plays and reconnects where storage is refused', async ({ serve, visit }) => {
   const server = await serve('--ttl=5m')
   const page = await visit('about:blank')

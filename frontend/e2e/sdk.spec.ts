@@ -158,3 +158,20 @@ test('the elements work on another origin under a strict CSP, follow their attri
   await board.evaluate((element) => element.setAttribute('board', 'gold'))
   await expect(board).toContainText('No connection')
 })
+
+test('the elements move to the client that replaces an ended one', async ({ serve, visit }) => {
+  using site = new Site((_request, response) => response.setHeader('Content-Type', 'text/html').end('<pulseboard-board></pulseboard-board>'))
+  const origin = await site.start()
+  const server = await serve(`--allowed-origins=${origin}`)
+  const page = await visit(origin)
+  await loadSdk(page, server)
+  const board = page.locator('pulseboard-board')
+  await expect(board).toHaveAttribute('state', 'live')
+  await page.evaluate(() => window.client.close())
+  await expect(board).toHaveAttribute('state', 'offline')
+
+  await loadSdk(page, server)
+  await page.evaluate(() => window.client.join('mia'))
+  await expectRows(page, 'mia 0')
+  await expect(board).toHaveAttribute('state', 'live')
+})

@@ -5,6 +5,8 @@ type Message = Record<string, unknown>
 
 /** A WebSocket whose far end the test plays, for the timings and losses that a real one cannot give on demand. */
 export class ScriptedSocket {
+  static readonly OPEN = 1
+  readyState = 0
   sent: Message[] = []
   closed = false
   onopen?: () => void
@@ -16,7 +18,7 @@ export class ScriptedSocket {
   }
 
   send(data: string) {
-    this.sent.push(JSON.parse(data))
+    if (this.readyState === ScriptedSocket.OPEN) this.sent.push(JSON.parse(data))
   }
 
   close() {
@@ -28,6 +30,7 @@ export class ScriptedSocket {
   }
 
   async open() {
+    this.readyState = ScriptedSocket.OPEN
     this.onopen?.()
     await this.push({ type: 'Time', at: new Date().toISOString() })
     return this
@@ -50,6 +53,11 @@ export class ScriptedSocket {
 
   welcome(fields: Message = {}) {
     return this.answer('NewUser', { type: 'Welcome', playerId: 'p1', nickname: 'mia', token: 'token-1', ttlMs: 20_000, ...fields })
+  }
+
+  /** The server's close frame has arrived, and `onclose` is still to come. */
+  startClosing() {
+    this.readyState = 2
   }
 
   async hangUp(code = 1006) {
@@ -99,7 +107,7 @@ beforeEach(() => {
   vi.stubGlobal('WebSocket', ScriptedSocket)
   vi.stubGlobal('addEventListener', window.addEventListener.bind(window))
   vi.stubGlobal('reportError', vi.fn())
-  vi.stubGlobal('localStorage', { getItem: (key: string) => stored.get(key) ?? null, setItem: stored.set.bind(stored) })
+  vi.stubGlobal('localStorage', { getItem: (key: string) => stored.get(key) ?? null, setItem: stored.set.bind(stored), clear: () => stored.clear() })
 })
 
 afterEach(() => {

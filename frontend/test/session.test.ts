@@ -34,6 +34,18 @@ describe('a guest', () => {
     expect(socket().all('NewUser')).toMatchObject([{ token: 'token-1' }])
   })
 
+  test('outlasts the page clearing its storage, but not being forgotten by another tab', async () => {
+    const client = await joinedClient()
+    localStorage.clear()
+    await reconnect()
+    expect(socket().all('NewUser')).toMatchObject([{ nickname: 'mia', token: 'token-1' }])
+    await socket().welcome()
+
+    await joinedClient()
+    await socket().hangUp(4004)
+    expect(await client.resume()).toBeNull()
+  })
+
   test('keeps their name and place when a rename is refused', async () => {
     const client = await joinedClient()
     const renaming = client.join('zed').catch((error) => error)
@@ -151,6 +163,28 @@ describe('presence', () => {
     expect(socket().all('UserInactive')).toHaveLength(1)
   })
 
+  test.each([0, 2])('is not renewed by a rejoin that was under way on leaving, with %i clicks held', async (clicks) => {
+    const client = await joinedClient()
+    await reconnect()
+    for (let click = 0; click < clicks; click++) client.click()
+    client.leave()
+    await socket().welcome()
+    await socket().push({ type: 'Ping' })
+    expect(client.idle).toBe(true)
+    expect(socket().all('UserClick')).toHaveLength(clicks)
+    expect(socket().sent.at(-1)).toEqual({ type: 'UserInactive' })
+  })
+
+  test('is renewed by a click that follows leaving during a rejoin', async () => {
+    const client = await joinedClient()
+    await reconnect()
+    client.leave()
+    client.click()
+    await socket().welcome()
+    expect(client.idle).toBe(false)
+    expect(socket().all('UserInactive')).toEqual([])
+  })
+
   test('is not renewed by a reconnect after leaving', async () => {
     const client = await joinedClient()
     client.leave()
@@ -173,6 +207,30 @@ describe('while disconnected', () => {
     await reconnect()
     await socket().welcome()
     expect(socket().all('UserClick')).toEqual([])
+  })
+
+  test('a click on a socket that is closing is held for the next', async () => {
+    const client = await joinedClient()
+    socket().startClosing()
+    expect(client.click()).toBe(true)
+    await pass(0)
+    await reconnect()
+    await socket().welcome()
+    expect(socket().all('UserClick')).toHaveLength(1)
+  })
+
+  test('a rename that is then refused still rejoins, and sends the held clicks', async () => {
+    const client = await joinedClient()
+    await socket().hangUp()
+    const renaming = client.join('zed').catch((error) => error)
+    client.click()
+    await nextAttempt()
+    await socket().open()
+    await socket().refuse('NewUser', 'nickname_taken')
+    expect(socket().all('NewUser')).toMatchObject([{ nickname: 'zed' }, { nickname: 'mia' }])
+    await socket().welcome()
+    expect(await renaming).toMatchObject({ code: 'nickname_taken' })
+    expect(socket().all('UserClick')).toHaveLength(1)
   })
 
   test('a held click does not hide that the rejoin must be tried again', async () => {

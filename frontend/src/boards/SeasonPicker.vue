@@ -11,11 +11,11 @@ const { board, season } = defineProps<{ board: string; season?: number }>()
 // A season's end has no message of its own: it shows as an emptied board, or as its time passing.
 const { board: top } = useBoard(board)
 const endings = ref(0)
-const { result: seasons } = useLoaded(() => client.api.seasons(board), endings)
+const { result: seasons, loading } = useLoaded(() => client.api.seasons(board), endings)
 const endsAt = computed(() => seasons.value?.[0]?.endsAt)
 const past = computed(() => seasons.value?.slice(1) ?? [])
 watch(top, (current, previous) => current && previous && current.total < previous.total && !current.total && endings.value++)
-watch(now, (time) => endsAt.value && time > Date.parse(endsAt.value) && client.status === 'connected' && endings.value++)
+watch(now, (time) => endsAt.value && time > Date.parse(endsAt.value) && client.status === 'connected' && !loading.value && endings.value++)
 
 const chosen = computed({
   get: () => season ?? 0,

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { nextTick, ref, useTemplateRef } from 'vue'
-import { client, idle, status, useBoard } from '../ui/game'
+import { nextTick, ref, useTemplateRef, watch } from 'vue'
+import { client, idle, player, status, useBoard } from '../ui/game'
 import { formatNumber } from '../ui/i18n'
 import JoinForm from '../ui/JoinForm.vue'
 import { useCommentary } from './commentary'
@@ -12,6 +12,15 @@ defineProps<{ nickname: string }>()
 const { rank, score, event, news, hint } = useCommentary(useBoard('live').board)
 const renaming = ref(false)
 const pad = useTemplateRef('pad')
+const dropping = ref(false)
+
+function countTap() {
+  dropping.value = !client.click()
+  return !dropping.value
+}
+
+// A rejoin sends the taps that were held, which makes room for more.
+watch(player, () => (dropping.value = false))
 
 async function focusPad() {
   renaming.value = false
@@ -30,13 +39,13 @@ defineExpose({ focusPad })
     </div>
     <template v-else>
       <div class="commentary">
-        <p role="status" class="news" :class="idle ? 'idle' : event">{{ news }}</p>
-        <p v-if="!news" class="hint muted">{{ hint }}</p>
+        <p role="status" class="news" :class="idle || dropping ? 'warning' : event">{{ dropping ? t.dropping : news }}</p>
+        <p v-if="!news && !dropping" class="hint muted">{{ hint }}</p>
         <button type="button" class="rename" :aria-label="t.rename(nickname)" :title="t.rename(nickname)" @click="renaming = true">
           <svg viewBox="0 0 20 20" width="18" height="18" aria-hidden="true"><path d="M3 17l1-4 10-10 3 3L7 16z" /></svg>
         </button>
       </div>
-      <TapPad ref="pad" class="pad" :label="idle ? t.tapToRejoin : t.tap" :resting="idle" :disabled="status === 'banned'" @tap="client.click()">
+      <TapPad ref="pad" class="pad" :label="idle ? t.tapToRejoin : t.tap" :resting="idle || dropping" :disabled="status === 'banned'" :count="countTap">
         <div class="tally figure">
           <p class="own-rank">
             <template v-if="rank"><span class="visually-hidden">{{ t.yourRank }}&nbsp;</span>#{{ formatNumber(rank) }}</template>
@@ -78,7 +87,7 @@ defineExpose({ focusPad })
   -webkit-line-clamp: 2;
 }
 
-.idle {
+.warning {
   color: var(--warn);
 }
 

@@ -4,8 +4,8 @@ import { ref, useTemplateRef } from 'vue'
 /** More than fit on the trace at once. */
 const BEATS_KEPT = 40
 
-defineProps<{ label: string; resting: boolean; disabled: boolean }>()
-const emit = defineEmits<{ tap: [] }>()
+/** `count` is called for each tap, and says whether it was taken. */
+const { count } = defineProps<{ label: string; resting: boolean; disabled: boolean; count: () => boolean }>()
 
 const button = useTemplateRef('button')
 defineExpose({ focus: () => button.value?.focus({ preventScroll: true }) })
@@ -16,8 +16,7 @@ const pressed = ref(false)
 const byPointer = ref(false)
 
 function tap() {
-  beats.value = [...beats.value.slice(1 - BEATS_KEPT), (beats.value.at(-1) ?? 0) + 1]
-  emit('tap')
+  if (count()) beats.value = [...beats.value.slice(1 - BEATS_KEPT), (beats.value.at(-1) ?? 0) + 1]
 }
 
 /** Browsers make no click of a touch that overlaps another, so fingers are counted as they land. */

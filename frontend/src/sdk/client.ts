@@ -31,11 +31,16 @@ export interface Events {
 
 const clients = new Map<string, Pulseboard>()
 
+/** Names each ended client that `connect` has put a new one in place of. */
+export const sharedClients = new Emitter<{ replaced: Pulseboard }>()
+
 /** The page's one client for a server. The custom elements use it too. */
 export function connect({ url = import.meta.url.replace(/[^/]*$/, ''), idleAfterMs }: Options = {}): Pulseboard {
   const server = baseUrl(url)
-  let client = clients.get(server)
-  if (!client || client.ended) clients.set(server, (client = new Pulseboard(server)))
+  const previous = clients.get(server)
+  const client = previous && !previous.ended ? previous : new Pulseboard(server)
+  clients.set(server, client)
+  if (previous?.ended) sharedClients.emit('replaced', previous)
   if (idleAfterMs !== undefined) client.idleAfterMs = idleAfterMs
   return client
 }
@@ -121,18 +126,24 @@ export class Pulseboard {
 
   /** One point on every clicks board. Gives false if the click was dropped because too many are waiting. */
   click(): boolean {
-    const send = () => this.#connection.sendExpectingEcho({ type: 'UserClick' })
     this.#session.noteInput()
     if (this.#session.present) {
-      send()
+      this.#sendClick()
       return true
     }
     if (this.#heldClicks >= MAX_HELD_CLICKS) return false
     this.#heldClicks++
-    this.#session
-      .ensurePresent()
-      .then(send, (error) => this.#events.emit('error', error))
-      .finally(() => this.#heldClicks--)
+    this.#session.ensurePresent().then(
+      () => {
+        this.#sendClick()
+        // A click brings a player back, so one who left after making these must leave again.
+        if (!--this.#heldClicks && this.idle) this.#connection.send({ type: 'UserInactive' })
+      },
+      (error) => {
+        this.#heldClicks--
+        this.#events.emit('error', error)
+      },
+    )
     return true
   }
 
@@ -171,6 +182,10 @@ export class Pulseboard {
 
   watchOnline(onChange: Listener<Online>, onError?: Listener<PulseboardError>): () => void {
     return this.#subscriptions.watchOnline({ onChange, onError })
+  }
+
+  #sendClick(): void {
+    this.#connection.sendExpectingEcho({ type: 'UserClick' })
   }
 
   /** These requests are safe to repeat, so one that loses its socket is sent again on the next. */

@@ -53,6 +53,11 @@ export class Connection extends Emitter<{ status: Status; message: ServerMessage
     return this.#lifetime.signal.aborted
   }
 
+  /** False from the server's close frame on, which can be well before the status changes. */
+  get writable(): boolean {
+    return this.#socket?.readyState === WebSocket.OPEN
+  }
+
   /** Listens on the window until the connection ends. */
   listen(event: string, listener: () => void): void {
     addEventListener(event, listener, { capture: true, signal: this.#lifetime.signal })

@@ -1,4 +1,4 @@
-import { connect, type Pulseboard } from './client.js'
+import { connect, sharedClients, type Pulseboard } from './client.js'
 import type { PulseboardError } from './error.js'
 import type { Board } from './types.js'
 
@@ -71,6 +71,7 @@ function define(name: string, watch: Watch): void {
       showIfOffline()
       this.#stops = [
         client.on('status', showIfOffline),
+        sharedClients.on('replaced', (ended) => ended === client && this.#restart()),
         watch(
           client,
           this,
@@ -85,6 +86,10 @@ function define(name: string, watch: Watch): void {
     }
 
     attributeChangedCallback(): void {
+      this.#restart()
+    }
+
+    #restart(): void {
       if (!this.#stops.length) return
       this.disconnectedCallback()
       this.connectedCallback()

@@ -4,10 +4,11 @@ export interface Guest {
   token: string
 }
 
-/** The guest this browser plays as: in localStorage for all tabs, or in memory where that is refused. */
+/** The guest this browser plays as: in localStorage for all tabs, and in memory in case that is refused or cleared. */
 export class Identity {
   readonly #key: string
-  #unsaved?: Guest
+  #last?: Guest
+  #unsaved = false
 
   constructor(serverUrl: string) {
     this.#key = `pulseboard:${serverUrl}`
@@ -15,18 +16,22 @@ export class Identity {
 
   get guest(): Guest | undefined {
     try {
-      return this.#unsaved ?? JSON.parse(localStorage.getItem(this.#key)!) ?? undefined
+      // A forgotten guest is saved as "null", so a missing entry means that the page cleared its storage.
+      const saved = !this.#unsaved && localStorage.getItem(this.#key)
+      if (saved) this.#last = JSON.parse(saved) ?? undefined
+      return this.#last
     } catch {
-      return undefined
+      return this.#last
     }
   }
 
   set guest(guest: Guest | undefined) {
+    this.#last = guest
     try {
       localStorage.setItem(this.#key, JSON.stringify(guest ?? null))
-      this.#unsaved = undefined
+      this.#unsaved = false
     } catch {
-      this.#unsaved = guest
+      this.#unsaved = !!guest
     }
   }
 }

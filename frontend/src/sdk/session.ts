@@ -11,13 +11,14 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
   player: Player | null = null
   idle = false
   idleAfterMs?: number | 'ttl'
-  /** Whether the server has welcomed the player on the current socket, and they have not left since. */
-  present = false
   joining?: Promise<Player>
 
   readonly #connection: Connection
   readonly #identity: Identity
   #tokenSource?: TokenSource
+  #welcomed = false
+  /** Whether leaving is the player's latest wish, which a join already under way must not undo. */
+  #left = false
   #followsOtherTabs = false
   #lastInput = 0
   #idleTimer?: ReturnType<typeof setTimeout>
@@ -37,7 +38,13 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
     for (const event of ['pointerdown', 'keydown']) connection.listen(event, () => this.noteInput())
   }
 
+  /** Whether the server has welcomed the player on a socket that is still open, and they have not left since. */
+  get present(): boolean {
+    return this.#welcomed && this.#connection.writable
+  }
+
   join(who: string | TokenSource): Promise<Player> {
+    this.#left = false
     this.#followsOtherTabs = typeof who === 'string'
     this.#tokenSource = typeof who === 'string' ? undefined : who
     this.noteInput()
@@ -50,8 +57,14 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
   }
 
   async ensurePresent(): Promise<Player> {
+    this.#left = false
     this.noteInput()
-    if (this.joining) return this.joining
+    try {
+      if (this.joining) return await this.joining
+    } catch (error) {
+      // A refused rename leaves the player present under the old name.
+      if (!this.present) throw error
+    }
     if (this.present) return this.player!
     if (this.#tokenSource || this.#identity.guest) return this.#start()
     throw new PulseboardError('not_joined', 'Call join() first')
@@ -64,7 +77,8 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
   leave(): void {
     if (!this.player) return
     if (this.present) this.#connection.send({ type: 'UserInactive' })
-    this.present = false
+    this.#welcomed = false
+    this.#left = true
     this.#setIdle(true)
   }
 
@@ -99,6 +113,8 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
       if (invalid) this.#forget()
       if (postponed) this.#connection.reconnect()
       if (postponed || hasCode(error, 'offline') || (invalid && guest && nickname)) return this.#greet(nickname)
+      // This rename stood in for the rejoin on a new socket.
+      if (nickname && this.player && !this.present && !this.idle) await this.#greet()
       throw error
     }
   }
@@ -106,15 +122,16 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
   #welcome({ playerId, nickname, token, loginTime, ttlMs }: Player & Guest): Player {
     if (!this.#tokenSource) this.#identity.guest = { playerId, nickname, token }
     const player = { playerId, nickname, loginTime, ttlMs }
-    this.present = true
+    this.#welcomed = true
     this.#setPlayer(player)
-    this.#setIdle(false)
+    if (this.#left) this.leave()
+    else this.#setIdle(false)
     this.#checkIdle()
     return player
   }
 
   #follow(status: Status): void {
-    this.present = false
+    this.#welcomed = false
     if (status === 'connected' && this.player && !this.idle && !this.joining) this.#rejoin()
     if (status === 'erased') this.#forget()
     if (this.#connection.ended) clearTimeout(this.#idleTimer)
@@ -143,7 +160,7 @@ export class Session extends Emitter<{ player: Player | null; idle: boolean; err
 
   #forget(): void {
     if (!this.#tokenSource) this.#identity.guest = undefined
-    this.present = false
+    this.#welcomed = false
     this.#setPlayer(null)
   }
 
