@@ -25,7 +25,8 @@ func (c *Conn) Read(into []byte) (n int, err error) {
 		return 0, nil
 	}
 	if len(c.unread) == 0 {
-		if !c.wasFull || len(into) >= readAheadBytes {
+		// The HTTP server waits for a request by reading one byte, and the rest is sure to be with it.
+		if moreIsLikely := c.wasFull || len(into) == 1; !moreIsLikely || len(into) >= readAheadBytes {
 			n, err = c.Conn.Read(into)
 			c.wasFull = n == len(into)
 			return n, err
