@@ -15,15 +15,15 @@ var removeLapsedScript = playersScript(store.Tidies, lua("remove_lapsed"))
 
 // Game is the boards of one game.
 type Game struct {
-	store  *store.Store
-	demo   bool
-	reader reader
+	*Reader
+	store *store.Store
+	demo  bool
 }
 
 // NewGame does not talk to Redis. With demo, the default boards include those of the sample games.
 func NewGame(db *store.Store, demo bool) *Game {
 	game := &Game{store: db, demo: demo}
-	game.reader.game = game
+	game.Reader = NewReader(game)
 	return game
 }
 

@@ -126,7 +126,7 @@ func (g *Game) Player(ctx context.Context, id string) (PlayerReport, error) {
 	for i, board := range boards {
 		queries[i] = Query{Board: board.Name}.Players(id)
 	}
-	for _, pending := range g.reader.enqueue(queries...) {
+	for _, pending := range g.enqueue(queries...) {
 		result, err := pending.wait()
 		if err != nil && !refusal.Is(err, refusal.NotFound) {
 			return PlayerReport{}, err

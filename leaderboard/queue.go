@@ -30,30 +30,6 @@ const (
 	isAwaited            // a caller waits for the answer
 )
 
-// write is one entry of a batch: a call of one of write.lua's `writes`.
-type write struct {
-	name  string
-	args  []any
-	order uint64
-	// answer is set if a caller waits. It receives once.
-	answer chan answer
-	// tally is set for a touch, and grows until its batch leaves.
-	tally *tally
-}
-
-type answer struct {
-	reply store.Reply
-	err   error
-}
-
-// settle answers the caller, if one still waits.
-func (w *write) settle(reply store.Reply, err error) {
-	if w.answer != nil {
-		w.answer <- answer{reply, err}
-		w.answer = nil
-	}
-}
-
 // queue holds the writes that wait for the next batch. Its lock also guards every open tally.
 type queue struct {
 	mu        sync.Mutex
@@ -172,7 +148,7 @@ func (q *queue) refuseRequests() {
 func withoutRequests(writes []*write) []*write {
 	return slices.DeleteFunc(writes, func(entry *write) bool {
 		waits := entry.answer != nil
-		entry.settle(nil, refusal.ErrUnavailable)
+		entry.answerWith(nil, refusal.ErrUnavailable)
 		return waits
 	})
 }

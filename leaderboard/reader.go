@@ -17,29 +17,32 @@ const (
 
 var readScript = boardsScript(store.Reads, lua("read"))
 
-// Read answers a query from a script that starts after this call does, so it is never stale.
-func (g *Game) Read(query Query) (*Result, error) { return g.reader.enqueue(query)[0].wait() }
-
-// ReadAll answers several queries, in one script where they fit. It stops at the first error.
-func (g *Game) ReadAll(queries ...Query) ([]*Result, error) {
-	results := make([]*Result, len(queries))
-	for i, pending := range g.reader.enqueue(queries...) {
-		var err error
-		if results[i], err = pending.wait(); err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
-}
-
-// reader sends one script at a time. Queries that arrive meanwhile share the next, and equal ones share an answer.
-type reader struct {
+// Reader sends one script at a time. Queries that arrive meanwhile share the next, and equal ones share an answer.
+type Reader struct {
 	game *Game
 
 	mu      sync.Mutex
 	queue   []*pendingRead
 	byQuery map[Query]*pendingRead
 	running bool
+}
+
+// NewReader makes a queue of reads that never waits behind the game's own.
+func NewReader(game *Game) *Reader { return &Reader{game: game, byQuery: map[Query]*pendingRead{}} }
+
+// Read answers a query from a script that starts after this call does, so it is never stale.
+func (r *Reader) Read(query Query) (*Result, error) { return r.enqueue(query)[0].wait() }
+
+// ReadAll answers several queries, in one script where they fit. It stops at the first error.
+func (r *Reader) ReadAll(queries ...Query) ([]*Result, error) {
+	results := make([]*Result, len(queries))
+	for i, pending := range r.enqueue(queries...) {
+		var err error
+		if results[i], err = pending.wait(); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
 }
 
 type pendingRead struct {
@@ -53,13 +56,10 @@ func (p *pendingRead) wait() (*Result, error) {
 	return p.result()
 }
 
-func (r *reader) enqueue(queries ...Query) []*pendingRead {
+func (r *Reader) enqueue(queries ...Query) []*pendingRead {
 	reads := make([]*pendingRead, len(queries))
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.byQuery == nil {
-		r.byQuery = map[Query]*pendingRead{}
-	}
 	for i, query := range queries {
 		if reads[i] = r.byQuery[query]; reads[i] == nil {
 			reads[i] = &pendingRead{query: query, done: make(chan struct{})}
@@ -74,24 +74,28 @@ func (r *reader) enqueue(queries ...Query) []*pendingRead {
 	return reads
 }
 
-func (r *reader) drain() {
+func (r *Reader) drain() {
+	var err error
 	for batch := r.take(); batch != nil; batch = r.take() {
-		err := r.send(batch)
 		// Those behind a failed script fail with it, or each batch in turn would wait out the timeout.
-		for ; err != nil && batch != nil; batch = r.take() {
-			for _, read := range batch {
-				read.result = func() (*Result, error) { return nil, err }
-				close(read.done)
-			}
+		if err == nil {
+			err = r.send(batch)
 		}
 		if err != nil {
-			return
+			fail(batch, err)
 		}
 	}
 }
 
+func fail(batch []*pendingRead, err error) {
+	for _, read := range batch {
+		read.result = func() (*Result, error) { return nil, err }
+		close(read.done)
+	}
+}
+
 // take returns the next script's queries, or nil after marking the reader as stopped.
-func (r *reader) take() (batch []*pendingRead) {
+func (r *Reader) take() (batch []*pendingRead) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var cost int64
@@ -107,7 +111,7 @@ func (r *reader) take() (batch []*pendingRead) {
 	return batch
 }
 
-func (r *reader) send(batch []*pendingRead) error {
+func (r *Reader) send(batch []*pendingRead) error {
 	args := make([]any, 0, 6*len(batch))
 	for _, read := range batch {
 		q := read.query

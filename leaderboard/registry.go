@@ -138,8 +138,3 @@ func (g *Game) Delete(ctx context.Context, name string) error {
 	_, err := g.run(ctx, deleteScript, name)
 	return err
 }
-
-// refusalIn reads a script's {code, message}.
-func refusalIn(reply store.Reply) *refusal.Error {
-	return &refusal.Error{Code: refusal.Code(reply.Text(0)), Message: reply.Text(1)}
-}

@@ -21,18 +21,8 @@ type clickRequest struct {
 
 func (t *tally) args() []any { return []any{t.playerID, t.connection.id, t.profile, t.clicks} }
 
-func (t *tally) count() int64 {
-	if t == nil {
-		return 0
-	}
-	return t.clicks
-}
-
 // refuse reports that the last clicks of the tally did not count, or that its heartbeat did not.
 func (t *tally) refuse(cause *refusal.Error, clicks int64) {
-	if t == nil {
-		return
-	}
 	var ids []string
 	if t.clicks == 0 && t.heartbeatID != "" {
 		ids = append(ids, t.heartbeatID)

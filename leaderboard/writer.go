@@ -125,7 +125,11 @@ func (w *Writer) store(ctx context.Context, batch, following []*write, firstClic
 			if wasAway {
 				w.queue.setAway(time.Time{})
 			}
-			w.settle(ctx, batch, reply, err)
+			if err != nil {
+				w.fail(ctx, batch, err)
+			} else {
+				w.settle(batch, reply)
+			}
 			return following
 		}
 
@@ -137,7 +141,7 @@ func (w *Writer) store(ctx context.Context, batch, following []*write, firstClic
 		if time.Since(started) > requestPatience {
 			// Those in the batch may yet be applied: it must go again unchanged.
 			for _, entry := range batch {
-				entry.settle(nil, errOutcomeUnknown)
+				entry.answerWith(nil, errOutcomeUnknown)
 			}
 			following = withoutRequests(following)
 			w.queue.refuseRequests()
@@ -172,39 +176,40 @@ func (w *Writer) send(ctx context.Context, args []any) (store.Reply, error) {
 	return reply, err
 }
 
-// settle tells each write's owner what became of it.
-func (w *Writer) settle(ctx context.Context, batch []*write, reply store.Reply, err error) {
-	if err == nil {
-		w.game.store.SetClock(reply.Time(0))
-	}
+// settle tells each write's owner what write.lua made of it.
+func (w *Writer) settle(batch []*write, reply store.Reply) {
+	w.game.store.SetClock(reply.Time(0))
 	results := make([]store.Reply, len(batch))
 	for i := 1; i < len(reply); i += 2 {
 		results[reply.Int(i)] = reply.List(i + 1)
 	}
-	if err != nil && ctx.Err() == nil {
-		w.options.Log.Error("a batch of writes failed in Redis", "error", err)
-	}
 
 	var stored int64
 	for i, entry := range batch {
-		switch result := results[i]; {
-		case err != nil:
-			entry.settle(nil, refusal.ErrUnavailable)
-			entry.tally.refuse(refusal.ErrUnavailable, entry.tally.count())
-			if ctx.Err() != nil {
-				w.lost += entry.tally.count()
-			}
-		case result.Text(0) != "":
-			entry.settle(nil, refusalIn(result))
-			entry.tally.refuse(refusalIn(result), result.Int(2))
-			if entry.tally != nil {
-				stored += entry.tally.count() - result.Int(2)
-			}
-		default:
-			entry.settle(result[min(1, len(result)):], nil)
-			stored += entry.tally.count()
+		result := results[i]
+		stored += entry.clicks()
+		if result.Text(0) == "" {
+			entry.answerWith(result[min(1, len(result)):], nil)
+			continue
 		}
+		refusedClicks := result.Int(2)
+		entry.refuse(refusalIn(result), refusedClicks)
+		stored -= refusedClicks
 	}
 	w.options.Metrics.Clicks.Add(float64(stored))
 	w.options.Metrics.BatchSize.Observe(float64(len(batch)))
+}
+
+// fail refuses a batch that will not be sent again: it broke midway, or the server has stopped waiting.
+func (w *Writer) fail(ctx context.Context, batch []*write, err error) {
+	var clicks int64
+	for _, entry := range batch {
+		entry.refuse(refusal.ErrUnavailable, entry.clicks())
+		clicks += entry.clicks()
+	}
+	if ctx.Err() != nil {
+		w.lost += clicks
+	} else {
+		w.options.Log.Error("a batch of writes failed in Redis", "error", err)
+	}
 }

@@ -17,8 +17,9 @@ import (
 
 // HubOptions say what a hub reads and who may see it.
 type HubOptions struct {
-	Store  *store.Store
-	Game   *leaderboard.Game
+	Store *store.Store
+	// Reader is the hub's own, so that no push waits behind clients' large reads.
+	Reader *leaderboard.Reader
 	Roster presence.Roster
 	Access leaderboard.Access
 	// Top is the number of rows in a RankUpdate.

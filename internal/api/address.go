@@ -12,22 +12,21 @@ import (
 // Proxies are the peers whose X-Forwarded-For counts.
 type Proxies []netip.Prefix
 
-// ParseProxies takes addresses, CIDR ranges, "loopback" and "none".
-func ParseProxies(entries []string) (Proxies, error) {
-	var proxies Proxies
-	for _, entry := range entries {
+// UnmarshalText adds a comma-separated list of addresses, CIDR ranges, "loopback" and "none".
+func (p *Proxies) UnmarshalText(list []byte) error {
+	for entry := range strings.SplitSeq(string(list), ",") {
 		entry = strings.TrimSpace(entry)
 		if prefix, err := netip.ParsePrefix(entry); err == nil {
-			proxies = append(proxies, prefix)
+			*p = append(*p, prefix)
 		} else if address, err := netip.ParseAddr(entry); err == nil {
-			proxies = append(proxies, netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen()))
+			*p = append(*p, netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen()))
 		} else if entry == "loopback" {
-			proxies = append(proxies, netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
+			*p = append(*p, netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
 		} else if entry != "none" && entry != "" {
-			return nil, fmt.Errorf("--trusted-proxies: %q is not an address, a CIDR range, loopback or none", entry)
+			return fmt.Errorf("%q is not an address, a CIDR range, loopback or none", entry)
 		}
 	}
-	return proxies, nil
+	return nil
 }
 
 func (p Proxies) contain(address netip.Addr) bool {

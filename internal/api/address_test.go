@@ -9,8 +9,8 @@ import (
 )
 
 func TestTheClientIsTheLastAddressThatIsNotATrustedProxy(t *testing.T) {
-	proxies, err := ParseProxies([]string{"loopback", " 10.0.0.0/8", "::ffff:198.51.100.7"})
-	require.NoError(t, err)
+	var proxies Proxies
+	require.NoError(t, proxies.UnmarshalText([]byte("loopback, 10.0.0.0/8,::ffff:198.51.100.7")))
 	for name, c := range map[string]struct {
 		peer    string
 		headers []string
@@ -32,14 +32,5 @@ func TestTheClientIsTheLastAddressThatIsNotATrustedProxy(t *testing.T) {
 			headers = append(headers, []byte(header))
 		}
 		assert.Equal(t, c.want, limitKey(proxies.client(netip.MustParseAddr(c.peer), headers)).String(), name)
-	}
-}
-
-func TestBadProxiesAndOriginsAreNamed(t *testing.T) {
-	_, err := ParseProxies([]string{"proxy.example"})
-	require.ErrorContains(t, err, `--trusted-proxies: "proxy.example"`)
-	for _, origin := range []string{"game.example", "https://game.example/play", "https://*.example", "https://me@game.example"} {
-		_, err := ParseOrigins([]string{origin})
-		assert.ErrorContains(t, err, `--allowed-origins: "`+origin+`"`)
 	}
 }

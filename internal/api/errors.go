@@ -67,7 +67,7 @@ func (s *Server) sendError(c *fiber.Ctx, err error) error {
 func (s *Server) refusalFor(err error) *refusal.Error {
 	cause := refusal.From(err)
 	if store.HasCode(err, "OOM") {
-		cause = refusal.New(refusal.Unavailable, "the server is out of memory and cannot store this")
+		cause = refusal.ErrOutOfMemory
 	}
 	if !errors.Is(err, cause) {
 		failureLog.Do(func() { s.Log.Warn("a request failed", "error", err) })

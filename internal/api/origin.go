@@ -17,10 +17,9 @@ const preflightLifeSeconds = 7200
 // Origins are the other sites whose pages may use this server.
 type Origins []string
 
-// ParseOrigins takes origins such as https://game.example, or "*" for any, and writes them as browsers do.
-func ParseOrigins(entries []string) (Origins, error) {
-	var origins Origins
-	for _, entry := range entries {
+// UnmarshalText adds a comma-separated list of origins such as https://game.example, or "*" for any, written as browsers do.
+func (o *Origins) UnmarshalText(list []byte) error {
+	for entry := range strings.SplitSeq(string(list), ",") {
 		origin := strings.ToLower(strings.TrimSuffix(strings.TrimSpace(entry), "/"))
 		if origin == "" {
 			continue
@@ -28,13 +27,13 @@ func ParseOrigins(entries []string) (Origins, error) {
 		if origin != "*" {
 			parsed, err := url.Parse(origin)
 			if err != nil || parsed.Host == "" || strings.Contains(origin, "*") || origin != parsed.Scheme+"://"+parsed.Host {
-				return nil, fmt.Errorf("--allowed-origins: %q is not an origin such as https://game.example, or *", entry)
+				return fmt.Errorf("%q is not an origin such as https://game.example, or *", entry)
 			}
 			origin = strings.TrimSuffix(origin, map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme])
 		}
-		origins = append(origins, origin)
+		*o = append(*o, origin)
 	}
-	return origins, nil
+	return nil
 }
 
 func (o Origins) allow(origin string) bool {

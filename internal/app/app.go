@@ -51,9 +51,6 @@ type App struct {
 
 // Start returns when the server is ready: Redis answers, lapsed players are gone and notifications were tested.
 func Start(ctx context.Context, config Config, env Environment) (_ *App, err error) {
-	if err := config.Validate(); err != nil {
-		return nil, err
-	}
 	rules := runner.Default()
 	if config.Rules != "" {
 		if rules, err = runner.Load(config.Rules); err != nil {
@@ -82,12 +79,10 @@ func (a *App) start(ctx context.Context, config Config, env Environment, game *l
 	measures := metrics.New()
 	roster := presence.Roster{Store: a.store, TTL: config.TTL}
 	access := leaderboard.Access{NoGuests: config.NoGuests || config.Private, Private: config.Private}
-	proxies, _ := api.ParseProxies(config.TrustedProxies) // Validate has parsed both
-	origins, _ := api.ParseOrigins(config.AllowedOrigins)
 
-	// The hub reads through a queue of its own, so that no push waits behind clients' large reads.
-	hubsGame := leaderboard.NewGame(a.store, !config.NoDemo)
-	a.hub = notify.NewHub(notify.HubOptions{Store: a.store, Game: hubsGame, Roster: roster, Access: access, Top: config.Top, Metrics: measures})
+	a.hub = notify.NewHub(notify.HubOptions{
+		Store: a.store, Reader: leaderboard.NewReader(game), Roster: roster, Access: access, Top: config.Top, Metrics: measures,
+	})
 	a.writer = leaderboard.NewWriter(game, leaderboard.WriterOptions{
 		TTL: config.TTL, ClickRate: config.ClickRate, GuestsPerMinute: config.IPLimit, PushPace: a.hub.Pace,
 		ClickPatience: cmp.Or(config.ClickPatience, leaderboard.DefaultClickPatience), Log: env.Log, Metrics: measures,
@@ -103,8 +98,8 @@ func (a *App) start(ctx context.Context, config Config, env Environment, game *l
 	server, err := api.Listen(api.Options{
 		Store: a.store, Game: game, Writer: a.writer, Roster: roster, Hub: a.hub, Listener: listener, Rules: rules,
 		Metrics: measures, Log: env.Log, Address: config.Listen, GameName: env.Game, Build: env.Build, Access: access,
-		Demo: !config.NoDemo, Webhooks: config.WebhookURL != "", IPLimit: config.IPLimit, TrustedProxies: proxies,
-		AllowedOrigins: origins, Timeouts: cmp.Or(config.Timeouts, api.DefaultTimeouts()),
+		Demo: !config.NoDemo, Webhooks: config.WebhookURL != "", IPLimit: config.IPLimit, TrustedProxies: config.TrustedProxies,
+		AllowedOrigins: config.AllowedOrigins, Timeouts: cmp.Or(config.Timeouts, api.DefaultTimeouts()),
 	})
 	if err != nil {
 		return err

@@ -17,10 +17,10 @@ type Config struct {
 	TTL           time.Duration `default:"20s" help:"Silence after which a player is offline (1s to 24h)."`
 	Top           int64         `default:"10" help:"Rows in a RankUpdate."`
 
-	ClickRate      int      `default:"30" help:"Clicks a second a player, with a burst of twice that. 0 is no limit."`
-	IPLimit        int      `default:"500" help:"Per client address: open sockets, requests a second, and new guests a minute. 0 is no limit."`
-	TrustedProxies []string `default:"loopback" help:"Addresses or CIDR ranges whose X-Forwarded-For counts, or none."`
-	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other web origins that may connect, or * for any."`
+	ClickRate      int         `default:"30" help:"Clicks a second a player, with a burst of twice that. 0 is no limit."`
+	IPLimit        int         `default:"500" help:"Per client address: open sockets, requests a second, and new guests a minute. 0 is no limit."`
+	TrustedProxies api.Proxies `default:"loopback" help:"Addresses or CIDR ranges whose X-Forwarded-For counts, or none."`
+	AllowedOrigins api.Origins `placeholder:"ORIGIN" help:"Other web origins that may connect, or * for any."`
 
 	AdminKey      string `placeholder:"KEY" help:"Key for the admin API. By default one is made and kept in Redis."`
 	TokenSecret   string `placeholder:"SECRET" help:"Secret that signs players' tokens. By default one is made and kept in Redis."`
@@ -39,8 +39,6 @@ type Config struct {
 
 // Validate is called by the flag parser, so a wrong value stops the start before any Redis does.
 func (c Config) Validate() error {
-	_, proxiesErr := api.ParseProxies(c.TrustedProxies)
-	_, originsErr := api.ParseOrigins(c.AllowedOrigins)
 	switch {
 	case c.TTL < time.Second || c.TTL > 24*time.Hour:
 		return errors.New("--ttl must be from 1s to 24h")
@@ -51,5 +49,5 @@ func (c Config) Validate() error {
 	case c.IPLimit < 0:
 		return errors.New("--ip-limit must be 0 or more")
 	}
-	return errors.Join(proxiesErr, originsErr, notify.CheckWebhookFlags(c.WebhookURL, c.WebhookSecret))
+	return notify.CheckWebhookFlags(c.WebhookURL, c.WebhookSecret)
 }

@@ -43,6 +43,9 @@ var ErrUnavailable = &Error{Unavailable, "the server cannot reach its Redis righ
 // ErrBanned answers whatever a banned player asks.
 var ErrBanned = &Error{Banned, "this player is banned"}
 
+// ErrOutOfMemory answers a write that Redis has no room for.
+var ErrOutOfMemory = &Error{Unavailable, "the server is out of memory and cannot store this"}
+
 // New makes a refusal.
 func New(code Code, format string, args ...any) *Error {
 	return &Error{code, fmt.Sprintf(format, args...)}

@@ -12,13 +12,9 @@ local function refuse(code, message, clicks) return {code, message, clicks} end
 -- Replies are kept for a resend, so they hold no name that Go already has.
 local function ifOther(label, asked) return label ~= asked and label or nil end
 
-local function refuseForMemory(clicks)
-  return refuse('unavailable', 'the server is out of memory and cannot store this', clicks)
-end
-
 local function refuseNewData(id, clicks)
-  if players.isBanned(id) then return refuse('banned', 'this player is banned', clicks) end
-  if outOfMemory then return refuseForMemory(clicks) end
+  if players.isBanned(id) then return refuse('banned', '', clicks) end
+  if outOfMemory then return refuse('out_of_memory', '', clicks) end
 end
 
 -- A heartbeat, with any clicks since the last batch. It rejoins after a lapse.
@@ -31,7 +27,7 @@ function writes.touch(id, connection, profile, clicks)
     players.arrive(id, connection, deadline, profile)
   end
   if clicks == 0 then return end
-  if outOfMemory then return refuseForMemory(clicks) end
+  if outOfMemory then return refuse('out_of_memory', '', clicks) end
 
   local granted = clickRate == 0 and clicks or limits.grantClicks(id, clicks, firstClickTime, clickRate)
   if granted > 0 then scores.tally(id, granted) end
