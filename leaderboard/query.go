@@ -2,10 +2,11 @@ package leaderboard
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/goccy/go-json"
 
 	"pulseboard/internal/store"
 )

@@ -5,8 +5,9 @@ package wire
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"math"
+
+	"github.com/goccy/go-json"
 
 	"pulseboard/internal/refusal"
 )
