@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -27,6 +28,24 @@ func bigBoard(t *trial.T, scale Scale) []report.Row {
 			measure("around-me reads", b.aroundMe),
 			measure("lists of 50 friends", b.friends),
 			measure("submits", b.submitPoint),
+		}
+	})
+}
+
+func search(t *trial.T, scale Scale) []report.Row {
+	return smallAndLarge(t, "rows", scale.of(100_000), scale.of(1_000_000), func(t *trial.T, size int) []report.Row {
+		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
+		b.fillFromCSV()
+		b.server.Redis.Settle()
+		measure := func(work, filter string, want int) report.Row {
+			start := time.Now()
+			matched := int(b.server.Get("%s/players?%s", boardPath, filter).Get("matched").Int())
+			t.Require(matched == want, "the search for %s matched %d rows, not %d", filter, matched, want)
+			return row(work, report.Rate(size, time.Since(start)))
+		}
+		return []report.Row{
+			measure("rows searched for one name", fmt.Sprint("nickname=PLAYER", size-1), 1),
+			measure("rows searched, all matching", "minScore=0", size),
 		}
 	})
 }

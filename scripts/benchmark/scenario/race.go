@@ -42,13 +42,17 @@ func (c *crowd) race(viewers []*member, period, span time.Duration) *race {
 
 func (r *race) awaitScreens() {
 	for _, viewer := range r.viewers {
-		r.t.Until("every screen shows the probes' clicks", func() bool {
-			shown := scoresIn(viewer.screen.Last("RankUpdate"))
-			return !slices.ContainsFunc(r.probes, func(probe int) bool {
-				return shown[r.players[probe].id] < r.players[probe].clicks
-			})
-		})
+		r.awaitScreen(viewer)
 	}
+}
+
+func (r *race) awaitScreen(viewer *member) {
+	r.t.Until("every screen shows the probes' clicks", func() bool {
+		shown := scoresIn(viewer.screen.Last("RankUpdate"))
+		return !slices.ContainsFunc(r.probes, func(probe int) bool {
+			return shown[r.players[probe].id] < r.players[probe].clicks
+		})
+	})
 }
 
 func scoresIn(update load.Arrival) map[string]int {
