@@ -16,14 +16,16 @@ var removeLapsedScript = playersScript(store.Tidies, lua("remove_lapsed"))
 // Game is the boards of one game.
 type Game struct {
 	*Reader
-	store *store.Store
-	demo  bool
+	store    *store.Store
+	demo     bool
+	bans     *store.ReadQueue[aboutPlayer, store.Time]
+	openRuns *store.ReadQueue[aboutPlayer, openRun]
 }
 
 // NewGame does not talk to Redis. With demo, the default boards include those of the sample games.
 func NewGame(db *store.Store, demo bool) *Game {
 	game := &Game{store: db, demo: demo}
-	game.Reader = NewReader(game)
+	game.Reader, game.bans, game.openRuns = NewReader(game), store.NewReadQueue(game.fetchBans), store.NewReadQueue(game.fetchOpenRuns)
 	return game
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"pulseboard/internal/refusal"
 	"pulseboard/internal/store"
@@ -16,6 +17,7 @@ var (
 	banScript        = playersScript(store.Tidies, lua("ban"))
 	unbanScript      = store.NewScript(store.Tidies, "call('HDEL', prefix .. 'bans', ARGV[1]) return {}")
 	bansScript       = store.NewScript(store.Reads, "return call('HSCAN', prefix .. 'bans', ARGV[1], 'COUNT', 1000)")
+	bannedAtScript   = store.NewScript(store.Reads, "return call('HMGET', prefix .. 'bans', unpack(ARGV))")
 	eraseScript      = playersScript(store.Tidies, lua("erase"))
 	hideRowsScript   = playersScript(store.Tidies, lua("hide_rows", "each_row"))
 	eraseRowsScript  = playersScript(store.Tidies, lua("erase_rows", "each_row"))
@@ -76,7 +78,7 @@ func (g *Game) visitRows(ctx context.Context, script store.Script, id string) er
 	var seasons int64
 	for i, board := range boards {
 		names = append(names, board.Name)
-		if seasons += min(board.Season, board.Keep+1) + queryCost; seasons < seasonsPerVisit && i < len(boards)-1 {
+		if seasons += min(board.Season, board.Keep+1) + boardLookUps; seasons < seasonsPerVisit && i < len(boards)-1 {
 			continue
 		}
 		if _, err := g.run(ctx, script, withTexts(names, id)...); err != nil {
@@ -90,25 +92,38 @@ func (g *Game) visitRows(ctx context.Context, script store.Script, id string) er
 // Bans returns who is banned, newest first.
 func (g *Game) Bans(ctx context.Context) ([]Ban, error) {
 	bans := []Ban{}
-	err := g.scan(ctx, bansScript, nil, func(fields store.Reply) error {
-		for i := 0; i < len(fields); i += 2 {
-			bans = append(bans, Ban{fields.Text(i), fields.Time(i + 1)})
-		}
+	err := g.scan(ctx, bansScript, nil, func(id, since string) error {
+		bannedAt, _ := strconv.ParseInt(since, 10, 64) // ban.lua writes only digits
+		bans = append(bans, Ban{id, store.Time(bannedAt)})
 		return nil
 	})
 	slices.SortFunc(bans, func(a, b Ban) int {
 		return cmp.Or(cmp.Compare(b.BannedAt, a.BannedAt), cmp.Compare(a.PlayerID, b.PlayerID))
 	})
-	return slices.Compact(bans), err
+	return bans, err
+}
+
+func (g *Game) bannedIDs(ctx context.Context) (map[string]bool, error) {
+	bans, err := g.Bans(ctx)
+	banned := make(map[string]bool, len(bans))
+	for _, ban := range bans {
+		banned[ban.PlayerID] = true
+	}
+	return banned, err
 }
 
 // CheckNotBanned refuses a banned player. Writes check for themselves; this is for reads that a token unlocks.
 func (g *Game) CheckNotBanned(ctx context.Context, id string) error {
-	state, err := g.store.Run(ctx, playerScript, id)
-	if state.Int(1) == 1 {
+	bannedAt, err := g.bans.Ask(ctx, aboutPlayer(id))
+	if bannedAt != 0 {
 		return refusal.ErrBanned
 	}
 	return err
+}
+
+func (g *Game) fetchBans(ctx context.Context, players []aboutPlayer) (func(int) (store.Time, error), error) {
+	reply, err := g.store.Run(ctx, bannedAtScript, idsOf(players)...)
+	return func(i int) (store.Time, error) { return reply.Time(i), nil }, err
 }
 
 // Player reports on one player, with their rows in the current seasons.
@@ -126,8 +141,8 @@ func (g *Game) Player(ctx context.Context, id string) (PlayerReport, error) {
 	for i, board := range boards {
 		queries[i] = Query{Board: board.Name}.Players(id)
 	}
-	for _, pending := range g.enqueue(queries...) {
-		result, err := pending.wait()
+	for _, pending := range g.queries.Add(queries...) {
+		result, err := pending.Wait(ctx)
 		if err != nil && !refusal.Is(err, refusal.NotFound) {
 			return PlayerReport{}, err
 		}

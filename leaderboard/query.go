@@ -2,6 +2,7 @@ package leaderboard
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -11,8 +12,14 @@ import (
 	"pulseboard/internal/store"
 )
 
-// MaxRows is the most rows that one query may ask for.
-const MaxRows = 1000
+const (
+	// MaxRows is the most rows that one query may ask for.
+	MaxRows = 1000
+	// Finding a board costs about as much as this many of its rows.
+	boardLookUps = 5
+)
+
+var errEvicted = errors.New("a ranked row is missing from Redis, which may be set to evict keys (`pulseboard doctor` says more)")
 
 // Query is one read of one board. Season 0 is the current one.
 type Query struct {
@@ -22,24 +29,27 @@ type Query struct {
 	kind          string
 	ids           string
 	first, second int64
-	cost          int64 // about the number of rows that Redis must look up
+	rowLookUps    int64
 }
+
+// LookUps makes a query a store.Question.
+func (q Query) LookUps() int64 { return boardLookUps + q.rowLookUps }
 
 // Page asks for limit rows, after skipping offset.
 func (q Query) Page(offset, limit int64) Query {
-	q.kind, q.first, q.second, q.cost = "page", offset, limit, limit
+	q.kind, q.first, q.second, q.rowLookUps = "page", offset, limit, limit
 	return q
 }
 
 // Around asks for a player's row and up to reach rows on each side. It finds none if the player has no row.
 func (q Query) Around(id string, reach int64) Query {
-	q.kind, q.ids, q.first, q.cost = "around", id, reach, 2*reach+3
+	q.kind, q.ids, q.first, q.rowLookUps = "around", id, reach, 2*reach+3
 	return q
 }
 
 // Players asks for the rows that these players have, best first.
 func (q Query) Players(ids ...string) Query {
-	q.kind, q.ids, q.cost = "players", strings.Join(ids, "\n"), 2*int64(len(ids))
+	q.kind, q.ids, q.rowLookUps = "players", strings.Join(ids, "\n"), 2*int64(len(ids))
 	return q
 }
 
@@ -72,15 +82,17 @@ func parseResult(board string, reply store.Reply, now store.Time) (*Result, erro
 	case "season":
 		return nil, errNoSeason
 	}
+	stored := reply[6:]
+	if slices.Contains(stored, nil) {
+		return nil, errEvicted
+	}
 	result := &Result{Board: board, Season: reply.Int(1), Live: reply.Int(2) == 1, Total: reply.Int(3), At: now}
 	result.JSON = sync.OnceValues(func() ([]byte, error) { return json.Marshal(result) })
+	result.Ranks = ParseRows(reply.Text(5), strings.Join(stored.Texts(), "\x00"), reply.Int(4), now)
 	ranks := reply.List(4)
 	if ranks == nil {
-		result.Ranks = ParseRows(reply.Text(5), reply.Text(6), reply.Int(4), now)
 		return result, nil
 	}
-
-	result.Ranks = ParseRows(reply.Text(5), reply.Text(6), 0, now)
 	for i := range result.Ranks {
 		result.Ranks[i].Rank = ranks.Int(i)
 	}

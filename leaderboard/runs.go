@@ -15,8 +15,7 @@ import (
 // A paused game or a hidden tab may end its run much later.
 const longestPause = 24 * time.Hour
 
-var openRunScript = store.NewScript(store.Reads,
-	"return {now, unpack(call('HMGET', prefix .. 'run:' .. ARGV[1], 'run', 'plan', 'startedAt'))}")
+var openRunsScript = store.NewScript(store.Reads, lua("open_runs"))
 
 // plan is all that is needed to judge a run. It holds the rules, so that changing them refuses no run in progress.
 type plan struct {
@@ -51,21 +50,35 @@ func (c *Connection) StartRun(rules runner.Rules) (Run, error) {
 // EndRun checks a claim against the player's open run and stores the server's own score.
 // The same claim for the run that ended last gets the same result again.
 func (c *Connection) EndRun(ctx context.Context, run string, claim runner.Claim) (RunResult, error) {
-	open, err := c.writer.game.store.Run(ctx, openRunScript, c.player.ID)
+	open, err := c.writer.game.openRuns.Ask(ctx, aboutPlayer(c.player.ID))
 	if err != nil {
 		return RunResult{}, err
 	}
 	// For any other run the score is not used: the script repeats its result or refuses it.
 	var score int64
-	if open.Text(1) == run && run != "" {
-		var planned plan
-		if err := json.Unmarshal([]byte(open.Text(2)), &planned); err != nil {
-			return RunResult{}, err
-		}
-		if score, err = planned.Rules.Verify(planned.Seed, claim, open.Time(0).Sub(open.Time(3))); err != nil {
+	if open.id == run && run != "" {
+		if score, err = open.Rules.Verify(open.Seed, claim, open.age); err != nil {
 			return RunResult{}, refusal.New(refusal.ScoreRejected, "%v", err)
 		}
 	}
 	reply, err := c.writer.queue.request("endRun", c.player.ID, run, digest(encode(claim)), score)
 	return RunResult{reply.Int(0), reply.Int(1), reply.Int(2), reply.Int(3) == 1}, err
+}
+
+// openRun has no id if the player has none open.
+type openRun struct {
+	plan
+	id  string
+	age time.Duration
+}
+
+func (g *Game) fetchOpenRuns(ctx context.Context, players []aboutPlayer) (func(int) (openRun, error), error) {
+	reply, err := g.store.Run(ctx, openRunsScript, idsOf(players)...)
+	return func(i int) (open openRun, err error) {
+		stored := reply.List(i + 1)
+		if open.id, open.age = stored.Text(0), reply.Time(0).Sub(stored.Time(2)); open.id != "" {
+			err = json.Unmarshal([]byte(stored.Text(1)), &open.plan)
+		}
+		return open, err
+	}, err
 }

@@ -1,7 +1,6 @@
 package leaderboard
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"github.com/lanrat/extsort"
 	"golang.org/x/sync/errgroup"
 
-	"pulseboard/internal/refusal"
 	"pulseboard/internal/store"
 )
 
@@ -59,42 +57,10 @@ func (g *Game) EachEntry(ctx context.Context, of History, visit func(Entry) erro
 	return nil
 }
 
-// eachStored walks rows by player, not by rank, so one that moves meanwhile is neither missed nor met twice.
-func (g *Game) eachStored(ctx context.Context, board string, season int64, visit func(id, stored string) error) error {
-	// When the hash shrinks between two steps, the second begins with some of the first's rows.
-	previous, current := map[string]bool{}, map[string]bool{}
-	err := g.scan(ctx, scanRowsScript, []any{board, season}, func(fields store.Reply) error {
-		if len(fields) > 0 {
-			previous, current = current, previous
-			clear(current)
-		}
-		for i := 0; i < len(fields); i += 2 {
-			id := fields.Text(i)
-			if current[id] = true; previous[id] {
-				continue
-			}
-			if err := visit(id, fields.Text(i+1)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	// The walk ends early, with no error, if the season goes.
-	if _, err = g.Read(Query{Board: board, Season: season}.Page(0, 1)); refusal.Is(err, refusal.NotFound) {
-		return refusal.New(refusal.Conflict, "season %d of %s was dropped while it was being read: try again", season, board)
-	}
-	return err
-}
-
 // EachRanked visits the visible rows of one season, best first. It has read them all before the first visit.
 func (g *Game) EachRanked(ctx context.Context, in Query, visit func(Entry) error) error {
-	board, boardErr := g.Board(ctx, in.Board)
-	found, seasonErr := g.Read(in.Page(0, 1))
-	banned, bansErr := g.bannedIDs(ctx)
-	if err := cmp.Or(boardErr, seasonErr, bansErr); err != nil {
+	board, season, err := g.findSeason(ctx, in)
+	if err != nil {
 		return err
 	}
 
@@ -104,12 +70,10 @@ func (g *Game) EachRanked(ctx context.Context, in Query, visit func(Entry) error
 	})
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		err := g.eachStored(ctx, in.Board, found.Season, func(id, stored string) error {
-			if !banned[id] {
-				select {
-				case unsorted <- board.rankKey(board.parseEntry(found.Season, id, stored)) + id + "\x00" + stored:
-				case <-ctx.Done():
-				}
+		err := g.eachVisible(ctx, in.Board, season, func(id, stored string) error {
+			select {
+			case unsorted <- board.rankKey(board.parseEntry(season, id, stored)) + id + "\x00" + stored:
+			case <-ctx.Done():
 			}
 			return ctx.Err()
 		})
@@ -122,7 +86,7 @@ func (g *Game) EachRanked(ctx context.Context, in Query, visit func(Entry) error
 		sorter.Sort(ctx)
 		for record := range sorted {
 			id, stored, _ := strings.Cut(record[rankKeyWidth:], "\x00")
-			if err := visit(board.parseEntry(found.Season, id, stored)); err != nil {
+			if err := visit(board.parseEntry(season, id, stored)); err != nil {
 				return err
 			}
 		}
@@ -142,13 +106,4 @@ func (b Board) rankKey(e Entry) string {
 		e.Score = -e.Score
 	}
 	return fmt.Sprintf("%0*x%0*x", scoreKeyWidth, e.Score+MaxScore, tieWidth, e.Sequence)
-}
-
-func (g *Game) bannedIDs(ctx context.Context) (map[string]bool, error) {
-	bans, err := g.Bans(ctx)
-	banned := make(map[string]bool, len(bans))
-	for _, ban := range bans {
-		banned[ban.PlayerID] = true
-	}
-	return banned, err
 }

@@ -70,7 +70,7 @@ func (g *Game) findEmptySeason(ctx context.Context, into Query) (*SeasonImport, 
 	case in.Created:
 		return in, nil
 	}
-	if _, err := g.Read(Query{Board: into.Board, Season: in.Season}.Page(0, 1)); err != nil {
+	if _, err := g.Read(ctx, Query{Board: into.Board, Season: in.Season}.Page(0, 1)); err != nil {
 		return nil, err
 	}
 	return in, g.eachStored(ctx, into.Board, in.Season, func(string, string) error {

@@ -20,7 +20,7 @@ const (
 	writeTimeout = 3 * time.Second
 
 	minClickGather, maxClickGather = 5 * time.Millisecond, 50 * time.Millisecond
-	heartbeatGather                = 75 * time.Millisecond
+	heartbeatGather                = 100 * time.Millisecond
 )
 
 var (

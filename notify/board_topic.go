@@ -47,7 +47,7 @@ func (t *boardTopic) round() (written int, again time.Duration) {
 	if changed {
 		queries = append(queries, t.query.Page(0, t.hub.Top))
 	}
-	results, err := t.hub.Reader.ReadAll(queries...)
+	results, err := t.hub.Reader.ReadAll(t.hub.ctx, queries...)
 	if err != nil {
 		return 0, t.fail(err, due)
 	}

@@ -4,8 +4,6 @@
 
 local onlineKey, size = prefix .. 'online', tonumber(ARGV[2])
 local count = call('ZCARD', onlineKey)
-if size == 0 then return {count} end
-
 local ids = call('ZRANGE', onlineKey, '(' .. ARGV[1], '-inf', 'BYSCORE', 'REV', 'LIMIT', 0, size + 1)
 if not ids[1] then return {count} end
 

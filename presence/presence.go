@@ -20,6 +20,8 @@ var (
 	listLua    string
 	listScript = store.NewScript(store.Reads, listLua)
 
+	countScript = store.NewScript(store.Reads, "return {call('ZCARD', prefix .. 'online')}")
+
 	//go:embed touch.lua
 	touchLua    string
 	touchScript = store.NewScript(store.Tidies, Lua, touchLua)
@@ -27,10 +29,28 @@ var (
 
 // Roster reads who is online in one game.
 type Roster struct {
-	Store *store.Store
 	// TTL is the silence after which a player is offline.
 	TTL time.Duration
+
+	store  *store.Store
+	counts *store.ReadQueue[howMany, int64]
 }
+
+// NewRoster does not talk to Redis.
+func NewRoster(db *store.Store, ttl time.Duration) Roster {
+	return Roster{ttl, db, store.NewReadQueue(func(ctx context.Context, _ []howMany) (func(int) (int64, error), error) {
+		reply, err := db.Run(ctx, countScript)
+		return func(int) (int64, error) { return reply.Int(0), nil }, err
+	})}
+}
+
+// howMany is the same question whoever asks, so a crowd shares each answer.
+type howMany struct{}
+
+func (howMany) LookUps() int64 { return 1 }
+
+// Count returns how many players are online.
+func (r Roster) Count(ctx context.Context) (int64, error) { return r.counts.Ask(ctx, howMany{}) }
 
 // Entry is one line of the online list.
 type Entry struct {
@@ -47,13 +67,13 @@ type Page struct {
 	Next    int64
 }
 
-// List returns up to size players, newest first, from a cursor or from 0. A size of 0 gives only the count.
+// List returns up to size players, newest first, from a cursor or from 0.
 func (r Roster) List(ctx context.Context, cursor, size int64) (Page, error) {
 	below := "+inf"
 	if cursor != 0 {
 		below = strconv.FormatInt(cursor, 10)
 	}
-	reply, err := r.Store.Run(ctx, listScript, below, size)
+	reply, err := r.store.Run(ctx, listScript, below, size)
 	ids, sessions, deadlines := reply.List(2), reply.List(3), reply.List(4)
 	page := Page{Count: reply.Int(0), Next: reply.Int(1), Players: make([]Entry, 0, len(ids))}
 	for i := range ids {
@@ -83,11 +103,11 @@ type Due struct {
 
 // TouchDue makes Redis expire up to limit keys that are past their deadline.
 func (r Roster) TouchDue(ctx context.Context, limit int, grace time.Duration) (Due, error) {
-	reply, err := r.Store.Run(ctx, touchScript, limit, grace.Milliseconds())
+	reply, err := r.store.Run(ctx, touchScript, limit, grace.Milliseconds())
 	return Due{int(reply.Int(0)), reply.List(1).Texts(), time.Duration(reply.Int(2)) * time.Millisecond}, err
 }
 
 // PlayerOfKey returns whose TTL key this is, if it is one of this game's.
 func (r Roster) PlayerOfKey(key string) (id string, ok bool) {
-	return strings.CutPrefix(key, r.Store.Key("ttl:"))
+	return strings.CutPrefix(key, r.store.Key("ttl:"))
 }

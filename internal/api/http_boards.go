@@ -21,7 +21,7 @@ func (s *Server) read(c *fiber.Ctx, query leaderboard.Query) (*leaderboard.Resul
 	if err := s.checkReader(c, false); err != nil {
 		return nil, err
 	}
-	result, err := s.Game.Read(query)
+	result, err := s.Game.Read(c.UserContext(), query)
 	if err == nil && result.Live && !s.Access.Private {
 		err = s.checkReader(c, true)
 	}

@@ -65,6 +65,6 @@ func (s *Server) getOnlineCount(c *fiber.Ctx) error {
 	if err := s.checkReader(c, false); err != nil {
 		return err
 	}
-	page, err := s.Roster.List(c.UserContext(), 0, 0)
-	return respond(c, fiber.Map{"count": page.Count}, err)
+	count, err := s.Roster.Count(c.UserContext())
+	return respond(c, fiber.Map{"count": count}, err)
 }

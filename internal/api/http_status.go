@@ -36,8 +36,8 @@ func (s *Server) probe(ctx context.Context) (stats store.Stats, online int64, er
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	stats, statsErr := s.Store.Stats(ctx)
-	page, listErr := s.Roster.List(ctx, 0, 0)
-	return stats, page.Count, cmp.Or(statsErr, listErr)
+	online, countErr := s.Roster.Count(ctx)
+	return stats, online, cmp.Or(statsErr, countErr)
 }
 
 func (s *Server) getStatus(c *fiber.Ctx) error {

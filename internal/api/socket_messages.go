@@ -180,7 +180,7 @@ func (k *socket) onGetBest(request message, requestID string) error {
 		own = append(own, k.player.Player().ID)
 	}
 	query := leaderboard.Query{Board: board}
-	results, err := k.server.Game.ReadAll(query.Page(0, 1), query.Players(own...))
+	results, err := k.server.Game.ReadAll(context.Background(), query.Page(0, 1), query.Players(own...))
 	if err != nil {
 		return err
 	}

@@ -77,7 +77,7 @@ func (a *App) start(ctx context.Context, config Config, env Environment, game *l
 	jobsCtx, stopJobs := context.WithCancel(context.Background())
 	a.stopJobs = stopJobs
 	measures := metrics.New()
-	roster := presence.Roster{Store: a.store, TTL: config.TTL}
+	roster := presence.NewRoster(a.store, config.TTL)
 	access := leaderboard.Access{NoGuests: config.NoGuests || config.Private, Private: config.Private}
 
 	a.hub = notify.NewHub(notify.HubOptions{

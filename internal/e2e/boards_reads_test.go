@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pulseboard/internal/redistest"
 )
 
 func TestEveryReadWorksOnTheCurrentSeasonAndOnAPastOne(t *testing.T) {
@@ -48,6 +51,26 @@ func TestEveryReadWorksOnTheCurrentSeasonAndOnAPastOne(t *testing.T) {
 	s.endSeason("laps")
 	s.score("laps", "nobody", 1)
 	assertReads("season=1")
+}
+
+func TestLongRowsAreReadWholeAndALostOneFailsOnlyItsReads(t *testing.T) {
+	t.Parallel()
+	redis := redistest.Start(t)
+	s := startServer(t, redis.URL())
+	s.defineBoard("laps", object{})
+	replay := strings.Repeat("jump", 200)
+	for i, metadata := range []any{"short", nil, replay} {
+		s.admin(http.MethodPost, "/api/boards/laps/scores", object{"playerId": fmt.Sprint("p", i), "score": i, "metadata": metadata})
+	}
+	ranks := s.get("/api/boards/laps").Get("ranks")
+	assert.Equal(t, []string{"p2:2", "p1:1", "p0:0"}, rowsOf(ranks))
+	assert.Equal(t, []any{replay, "short"}, ranks.Get("#.metadata").Value())
+
+	require.NoError(t, redis.Client().HDel(t.Context(), "pb:{default}:rows:laps:1", "p1").Err())
+	for _, query := range []string{"offset=0", "offset=1"} {
+		assert.Equal(t, http.StatusServiceUnavailable, s.get("/api/boards/laps?"+query).Status)
+	}
+	assert.Equal(t, []string{"p0:0"}, s.rowsAt("/api/boards/laps?offset=2"))
 }
 
 func TestABadReadIsRefusedWithTheCause(t *testing.T) {

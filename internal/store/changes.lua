@@ -3,7 +3,7 @@
 local changes = {}
 do
   local ANNOUNCEMENT_LIFE_MS = 60000
-  local lines, noted = {}, {}
+  local lines, noted, players = {}, {}, {}
   local firstSequence, sequence
 
   local function note(line)
@@ -14,7 +14,7 @@ do
   end
 
   function changes.board(name) note('b' .. name) end
-  function changes.player(id) note('p' .. id) end
+  function changes.player(id) players[#players + 1] = id end
   function changes.online() note('o') end
   function changes.events(stream) note('e' .. stream) end
   function changes.everything() note('*') end
@@ -36,6 +36,7 @@ do
 
   function changes.publish()
     if sequence then call('HSET', metaKey, 'sequence', digits(sequence)) end
+    if players[1] then lines[#lines + 1] = 'p' .. table.concat(players, '\np') end
     if lines[1] then call('SPUBLISH', prefix .. 'changes', table.concat(lines, '\n')) end
   end
 end
