@@ -3,6 +3,7 @@ package leaderboard
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"pulseboard/internal/store"
@@ -47,6 +48,23 @@ func (g *Game) run(ctx context.Context, script store.Script, args ...any) (store
 			return nil, err
 		}
 	}
+}
+
+// exists reports whether the game has ever run on this Redis. It refuses data of a newer format.
+func (g *Game) exists(ctx context.Context) (bool, error) {
+	err := g.store.Load(ctx)
+	if errors.Is(err, store.ErrNoGame) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// establish makes the game if it has never run on this Redis.
+func (g *Game) establish(ctx context.Context) error {
+	if err := g.store.Prepare(ctx, store.Secrets{}); err != nil {
+		return err
+	}
+	return g.Seed(ctx)
 }
 
 // RemoveLapsed takes players whose TTL key has expired off the online list and the live boards.

@@ -3,6 +3,8 @@ package leaderboard
 import (
 	"context"
 
+	"golang.org/x/sync/errgroup"
+
 	"pulseboard/internal/refusal"
 	"pulseboard/internal/store"
 )
@@ -11,32 +13,51 @@ var scanRowsScript = boardsScript(store.Reads, lua("scan_rows"))
 
 // scan repeats a script that takes a cursor last and returns what HSCAN does. It visits each field once.
 func (g *Game) scan(ctx context.Context, script store.Script, args []any, visit func(field, value string) error) error {
-	// When the hash shrinks between two steps, the second begins with some of the first's fields.
-	previous, current := map[string]bool{}, map[string]bool{}
-	for cursor := "0"; ; {
-		reply, err := g.run(ctx, script, append(args, cursor)...)
-		if err != nil {
+	// Redis takes the next step while this one is visited.
+	var ahead errgroup.Group
+	var next store.Reply
+	fetch := func(cursor string) {
+		ahead.Go(func() (err error) {
+			next, err = g.run(ctx, script, append(args, cursor)...)
+			return err
+		})
+	}
+	defer func() { _ = ahead.Wait() }() // only after an earlier error is a step still on its way
+
+	var seen recentFields
+	fetch("0")
+	for more := true; more; {
+		if err := ahead.Wait(); err != nil {
 			return err
 		}
-		fields := reply.List(1)
-		if len(fields) > 0 {
-			previous, current = current, previous
-			clear(current)
+		step := next
+		if more = step.Int(0) != 0; more {
+			fetch(step.Text(0))
 		}
-		for i := 0; i < len(fields); i += 2 {
-			field := fields.Text(i)
-			if current[field] = true; previous[field] {
-				continue
-			}
-			if err := visit(field, fields.Text(i+1)); err != nil {
-				return err
-			}
+		if err := seen.visitNew(step.List(1), visit); err != nil {
+			return err
 		}
-		if reply.Int(0) == 0 {
-			return nil
-		}
-		cursor = reply.Text(0)
 	}
+	return nil
+}
+
+// recentFields are those of a scan's last two steps. When the hash shrinks between them, the second repeats some of the first.
+type recentFields struct{ previous, current map[string]bool }
+
+func (r *recentFields) visitNew(fields store.Reply, visit func(field, value string) error) error {
+	if len(fields) > 0 {
+		r.previous, r.current = r.current, make(map[string]bool, len(fields)/2)
+	}
+	for i := 0; i < len(fields); i += 2 {
+		field := fields.Text(i)
+		if r.current[field] = true; r.previous[field] {
+			continue
+		}
+		if err := visit(field, fields.Text(i+1)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // eachStored walks rows by player, not by rank, so one that moves meanwhile is neither missed nor met twice.

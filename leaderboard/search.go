@@ -1,7 +1,6 @@
 package leaderboard
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -67,14 +66,6 @@ func (g *Game) Search(ctx context.Context, in Query, filter Filter, limit int) (
 		return 0, nil, err
 	}
 	return matched, result.Ranks, nil
-}
-
-func (b Board) compareRanks(first, second Entry) int {
-	byScore := cmp.Compare(first.Score, second.Score)
-	if b.Order == "desc" {
-		byScore = -byScore
-	}
-	return cmp.Or(byScore, cmp.Compare(first.Sequence, second.Sequence))
 }
 
 // RemoveMatching removes every row that Search would count, and returns how many there were.

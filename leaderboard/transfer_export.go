@@ -2,7 +2,6 @@ package leaderboard
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"strings"
 
@@ -93,17 +92,4 @@ func (g *Game) EachRanked(ctx context.Context, in Query, visit func(Entry) error
 		return <-sortErr
 	})
 	return group.Wait()
-}
-
-const (
-	scoreKeyWidth = 14
-	rankKeyWidth  = scoreKeyWidth + tieWidth
-)
-
-// rankKey is text that sorts as the board does.
-func (b Board) rankKey(e Entry) string {
-	if b.Order == "desc" {
-		e.Score = -e.Score
-	}
-	return fmt.Sprintf("%0*x%0*x", scoreKeyWidth, e.Score+MaxScore, tieWidth, e.Sequence)
 }

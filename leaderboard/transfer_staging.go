@@ -1,12 +1,15 @@
 package leaderboard
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
 
 	"pulseboard/internal/store"
 )
@@ -41,6 +44,8 @@ type staging struct {
 	board  Board
 	season int64
 	batch  []any
+	// Redis stages one batch while the next is read.
+	inFlight errgroup.Group
 }
 
 // withStaging runs an import. It clears what a killed one left before, and its own leftovers after.
@@ -53,6 +58,7 @@ func (g *Game) withStaging(ctx context.Context, use func(*staging) error) (err e
 		return err
 	}
 	defer func() {
+		_ = s.inFlight.Wait() // only after an earlier error is a batch still on its way
 		// This decides nothing: what it cannot clear, the next import does.
 		if ctx := context.WithoutCancel(ctx); s.clear(ctx) == nil {
 			_, _ = s.run(ctx, releaseScript)
@@ -86,7 +92,7 @@ func (s *staging) clear(ctx context.Context) error {
 // add takes an entry that has been checked.
 func (s *staging) add(ctx context.Context, board Board, e Entry) error {
 	if board.Name != s.board.Name || e.Season != s.season || len(s.batch) >= 3*rowsPerStaging {
-		if err := s.flush(ctx); err != nil {
+		if err := s.send(ctx); err != nil {
 			return err
 		}
 		s.board, s.season = board, e.Season
@@ -100,18 +106,26 @@ func (s *staging) add(ctx context.Context, board Board, e Entry) error {
 	return nil
 }
 
-func (s *staging) flush(ctx context.Context) error {
-	if len(s.batch) == 0 {
-		return nil
-	}
-	twice, err := s.run(ctx, stageScript, append([]any{s.board.Name, s.season}, s.batch...)...)
-	s.batch = s.batch[:0]
-	if len(twice) == 0 || s.onTwice == nil {
+// send starts staging the batch, and returns the outcome of the one before.
+func (s *staging) send(ctx context.Context) error {
+	if err := s.inFlight.Wait(); err != nil || len(s.batch) == 0 {
 		return err
 	}
-	id := twice.Text(0)
-	return s.onTwice(s.board.parseEntry(s.season, id, twice.Text(1)), s.board.parseEntry(s.season, id, twice.Text(2)))
+	board, season, args := s.board, s.season, append([]any{s.board.Name, s.season}, s.batch...)
+	s.batch = s.batch[:0]
+	s.inFlight.Go(func() error {
+		twice, err := s.run(ctx, stageScript, args...)
+		if len(twice) == 0 || s.onTwice == nil {
+			return err
+		}
+		id := twice.Text(0)
+		return s.onTwice(board.parseEntry(season, id, twice.Text(1)), board.parseEntry(season, id, twice.Text(2)))
+	})
+	return nil
 }
+
+// flush returns when every row is staged.
+func (s *staging) flush(ctx context.Context) error { return cmp.Or(s.send(ctx), s.inFlight.Wait()) }
 
 // catchUpWithBans follows the install: a ban or an unban made since the import began could not reach the staged rows.
 func (s *staging) catchUpWithBans(ctx context.Context) error {
@@ -130,21 +144,4 @@ func (s *staging) catchUpWithBans(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// exists reports whether the game has ever run on this Redis. It refuses data of a newer format.
-func (g *Game) exists(ctx context.Context) (bool, error) {
-	err := g.store.Load(ctx)
-	if errors.Is(err, store.ErrNoGame) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// establish makes the game if it has never run on this Redis.
-func (g *Game) establish(ctx context.Context) error {
-	if err := g.store.Prepare(ctx, store.Secrets{}); err != nil {
-		return err
-	}
-	return g.Seed(ctx)
 }

@@ -2,12 +2,18 @@ package notify
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
 
 const flagsSetting = "notify-keyspace-events"
+
+// ExpiredChannel is where Redis announces the expired keys of a client's database.
+func ExpiredChannel(client *redis.Client) string {
+	return fmt.Sprintf("__keyevent@%d__:expired", client.Options().DB)
+}
 
 // WithExpiryFlags adds to Redis's notification flags what expiry events need, and keeps the rest.
 func WithExpiryFlags(flags string) string {

@@ -3,11 +3,9 @@ package notify
 import (
 	"context"
 	"crypto/rand"
-	_ "embed"
 	"errors"
 	"fmt"
 	"log/slog"
-	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -19,24 +17,13 @@ import (
 )
 
 const (
-	canaryInterval = time.Second
-	// canaryLife is a little more than the canary key's TTL.
-	canaryLife = 3 * time.Millisecond
 	// silenceLimit is how long a subscriber may hear nothing, not even its echo, before it is replaced.
 	silenceLimit = canaryInterval + 1500*time.Millisecond
-	// flagsInterval is how often missing flags are tried again on a connection that is otherwise well.
-	flagsInterval = 30 * time.Second
 
 	firstSubscriptionPatience = 10 * time.Second
 )
 
-var (
-	//go:embed canary.lua
-	canaryLua    string
-	canaryScript = store.NewScript(store.Tidies, canaryLua)
-
-	errStoppedArriving = errors.New("expiry notifications stopped")
-)
+var errStoppedArriving = errors.New("expiry notifications stopped")
 
 // Listener holds the one subscription to Redis: expired keys go to the remover, and changes to the hub.
 // It subscribes on the node that holds the game, and a canary key tells it when that is no longer where it listens.
@@ -53,14 +40,6 @@ type Listener struct {
 	arriving atomic.Bool
 	fix      atomic.Pointer[string]
 	warned   bool
-}
-
-// Arriving reports whether expiry notifications reach this server, and if Redis has them off, the line to set.
-func (l *Listener) Arriving() (arriving bool, fix string) {
-	if line := l.fix.Load(); line != nil {
-		fix = *line
-	}
-	return l.arriving.Load(), fix
 }
 
 // Run subscribes, again after every failure, until ctx ends.
@@ -107,7 +86,7 @@ func (l *Listener) subscribe(ctx context.Context, proven func()) error {
 	})
 	group.Go(func() error {
 		canary := l.Store.Key("canary:" + rand.Text())
-		if err := l.open(ctx, subscription, primary.Options().DB, canary); err != nil {
+		if err := l.open(ctx, subscription, ExpiredChannel(primary), canary); err != nil {
 			return err
 		}
 		group.Go(func() error { return l.sendCanaries(ctx, primary, canary) })
@@ -123,11 +102,11 @@ func (l *Listener) subscribe(ctx context.Context, proven func()) error {
 }
 
 // open returns once Redis has confirmed every channel, so that a refusal by its ACL is seen.
-func (l *Listener) open(ctx context.Context, subscription *redis.PubSub, db int, canary string) error {
+func (l *Listener) open(ctx context.Context, subscription *redis.PubSub, expired, canary string) error {
 	if err := subscription.SSubscribe(ctx, l.Store.ChangesChannel(), canary); err != nil {
 		return err
 	}
-	if err := subscription.Subscribe(ctx, "__keyevent@"+strconv.Itoa(db)+"__:expired"); err != nil {
+	if err := subscription.Subscribe(ctx, expired); err != nil {
 		return err
 	}
 	for confirmed := 0; confirmed < 3; {
@@ -143,25 +122,6 @@ func (l *Listener) open(ctx context.Context, subscription *redis.PubSub, db int,
 		return err
 	}
 	return l.Store.Restore(ctx)
-}
-
-func (l *Listener) sendCanaries(ctx context.Context, primary *redis.Client, canary string) error {
-	flagsChecked := time.Now()
-	for pause := canaryLife; ; {
-		if _, err := l.Store.Run(ctx, canaryScript, canary); err != nil {
-			return err
-		}
-		if !sleep(ctx, pause) {
-			return nil
-		}
-		if arriving, fix := l.Arriving(); arriving || fix != "" {
-			pause = canaryInterval
-		}
-		if !l.arriving.Load() && time.Since(flagsChecked) > flagsInterval {
-			flagsChecked = time.Now()
-			l.ensureFlags(ctx, primary)
-		}
-	}
 }
 
 // receive calls verdict at each echo but the first, which has no canary before it.
@@ -209,24 +169,6 @@ func (l *Listener) applyChanges(ctx context.Context, changes store.Changes) {
 	l.Hub.Apply(changes)
 	if l.Webhooks != nil {
 		l.Webhooks.Wake(changes.EventStreams)
-	}
-}
-
-func (l *Listener) report(arriving bool, flags string) {
-	l.arriving.Store(arriving)
-	if arriving {
-		l.fix.Store(nil)
-		if l.warned {
-			l.Log.Info("expiry notifications are arriving")
-		}
-		l.warned = false
-		return
-	}
-	fix := "notify-keyspace-events " + flags
-	l.fix.Store(&fix)
-	if !l.warned {
-		l.warned = true
-		l.Log.Warn("Redis sends no expiry notifications, so the sweep removes players instead", "set", fix)
 	}
 }
 

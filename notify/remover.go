@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"pulseboard/internal/metrics"
@@ -95,8 +96,10 @@ func (r *Remover) RunSweep(ctx context.Context) {
 func (r *Remover) Sweep(ctx context.Context) (pause time.Duration, err error) {
 	for {
 		due, err := r.roster.TouchDue(ctx, touchesPerScript, grace)
-		for lost := due.Lost; err == nil && len(lost) > 0; lost = lost[min(len(lost), removalsPerScript):] {
-			err = r.remove(ctx, "sweep", lost[:min(len(lost), removalsPerScript)])
+		for lost := range slices.Chunk(due.Lost, removalsPerScript) {
+			if err := r.remove(ctx, "sweep", lost); err != nil {
+				return 0, err
+			}
 		}
 		switch {
 		case err != nil:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"pulseboard/internal/privateredis"
 	"pulseboard/internal/store"
 	"pulseboard/internal/transfer"
 	"pulseboard/leaderboard"
@@ -19,8 +20,8 @@ type Import struct {
 func (i Import) Run(p *Process, target Target) error {
 	defer i.File.Close()
 	if target.RedisURL == "" {
-		if err := os.MkdirAll(target.DataDir, 0o700); err != nil {
-			return fmt.Errorf("create the data folder (choose another with --data-dir): %w", err)
+		if err := privateredis.CreateFolder(target.DataDir); err != nil {
+			return err
 		}
 	}
 	var imported transfer.ImportedCSV

@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"pulseboard/internal/store"
+	"pulseboard/notify"
 )
 
 const (
@@ -75,7 +76,7 @@ func checkDelivery(ctx context.Context, db *store.Store, primary *redis.Client) 
 
 // timeDelivery lets a key lapse and touches it, as the server does at a player's deadline.
 func timeDelivery(ctx context.Context, db *store.Store, primary *redis.Client) (time.Duration, error) {
-	subscription := primary.Subscribe(ctx, expiredChannel(primary))
+	subscription := primary.Subscribe(ctx, notify.ExpiredChannel(primary))
 	defer subscription.Close()
 	if _, err := subscription.ReceiveTimeout(ctx, deliveryPatience); err != nil {
 		return 0, err
@@ -102,8 +103,4 @@ func timeDelivery(ctx context.Context, db *store.Store, primary *redis.Client) (
 			return max(0, time.Since(due)), nil
 		}
 	}
-}
-
-func expiredChannel(client *redis.Client) string {
-	return fmt.Sprintf("__keyevent@%d__:expired", client.Options().DB)
 }

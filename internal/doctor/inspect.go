@@ -10,14 +10,13 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/redis/go-redis/v9"
 
+	"pulseboard/internal/store"
 	"pulseboard/notify"
 )
 
 const (
 	oldestMajorVersion = 7
 	memoryWarningShare = 0.8
-	// memorySeriousShare is where the server starts to refuse new guests.
-	memorySeriousShare = 0.9
 	wantedOpenFiles    = 8192
 )
 
@@ -132,7 +131,7 @@ func checkMemory(info *redis.InfoCmd) Finding {
 	}
 	detail := fmt.Sprintf("Redis uses %s of %s.", humanize.IBytes(used), humanize.IBytes(limit))
 	switch share := float64(used) / float64(limit); {
-	case share > memorySeriousShare:
+	case share > store.NearlyFullShare:
 		return memory.serious(detail+" New guests are refused, and scores will be next.", fix)
 	case share > memoryWarningShare:
 		return memory.warning(detail, fix)

@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"pulseboard/internal/store"
+	"pulseboard/notify"
 )
 
 // ScriptCommands are all the commands that Pulseboard's Lua calls. A test keeps the list exact.
@@ -35,7 +36,7 @@ func LeastACL(prefix string) string {
 
 func checkRights(ctx context.Context, db *store.Store, primary *redis.Client) Finding {
 	const rights check = "ACL rights"
-	args := []any{expiredChannel(primary)}
+	args := []any{notify.ExpiredChannel(primary)}
 	for _, command := range slices.Concat(clientCommands, ScriptCommands) {
 		args = append(args, command)
 	}

@@ -25,6 +25,14 @@ type folder struct {
 	owner *syscall.Credential
 }
 
+// CreateFolder makes a data folder that only its owner can read, unless there is one.
+func CreateFolder(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("create the data folder (choose another with --data-dir): %w", err)
+	}
+	return nil
+}
+
 func openFolder(dir string) (*folder, error) {
 	path, err := filepath.Abs(dir)
 	if err != nil {

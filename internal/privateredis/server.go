@@ -37,8 +37,8 @@ type Server struct {
 // Start creates the folder if need be, starts Redis in it, and returns once Redis has loaded its data.
 // Redis is restarted whenever it dies, until Stop. The context bounds only the start.
 func Start(ctx context.Context, opts Options) (*Server, error) {
-	if err := os.MkdirAll(opts.Dir, 0o700); err != nil {
-		return nil, fmt.Errorf("create the data folder (choose another with --data-dir): %w", err)
+	if err := CreateFolder(opts.Dir); err != nil {
+		return nil, err
 	}
 	deadline := time.Now().Add(lockPatience)
 	return open(ctx, opts, func(f *folder) (bool, error) {

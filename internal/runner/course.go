@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
 )
@@ -26,18 +25,20 @@ type Item struct {
 func (r Rules) Course(seed uint64) Course {
 	// A run may end on a newer build than it began on. PCG's raw output is fixed; that of rand's helpers is not.
 	random := rand.NewPCG(seed, 0)
-	items := make([]Item, 0, r.mostItems())
-	for _, kind := range r.Items {
+	// Sorting numbers that hold the time and then the kind is several times faster than sorting items.
+	kinds, slots := int64(len(r.Items)), make([]int64, 0, r.mostItems())
+	for index, kind := range r.Items {
 		for from := r.unlockMs(kind); from < r.MaxMs; from += kind.EveryMs {
-			at := from + int64(random.Uint64()>>1)%kind.EveryMs
-			if at < r.MaxMs {
-				items = append(items, Item{AtMs: at, Score: kind.Score, Kind: kind.Kind})
+			if at := from + int64(random.Uint64()>>1)%kind.EveryMs; at < r.MaxMs {
+				slots = append(slots, at*kinds+int64(index))
 			}
 		}
 	}
-	slices.SortStableFunc(items, func(a, b Item) int { return cmp.Compare(a.AtMs, b.AtMs) })
-	for i := range items {
-		items[i].ID = int64(i + 1)
+	slices.Sort(slots)
+	items := make([]Item, len(slots))
+	for i, slot := range slots {
+		kind := r.Items[slot%kinds]
+		items[i] = Item{ID: int64(i + 1), AtMs: slot / kinds, Score: kind.Score, Kind: kind.Kind}
 	}
 	return Course{Stages: r.Stages, Items: items, MaxMs: r.MaxMs}
 }

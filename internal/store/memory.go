@@ -9,7 +9,8 @@ import (
 const (
 	memoryCheckInterval = time.Second
 	memoryCheckTimeout  = 500 * time.Millisecond
-	nearlyFullShare     = 0.9
+	// NearlyFullShare is the part of maxmemory from which new guests are refused.
+	NearlyFullShare = 0.9
 )
 
 // NearlyFull reports whether Redis is close to its maxmemory. If Redis does not say, the last answer stands.
@@ -27,7 +28,7 @@ func (s *Store) NearlyFull(ctx context.Context) bool {
 		}
 		used, _ := strconv.ParseFloat(info.Item("Memory", "used_memory"), 64)
 		limit, _ := strconv.ParseFloat(info.Item("Memory", "maxmemory"), 64)
-		s.nearlyFull.Store(limit > 0 && used > limit*nearlyFullShare)
+		s.nearlyFull.Store(limit > 0 && used > limit*NearlyFullShare)
 	})
 	return s.nearlyFull.Load()
 }

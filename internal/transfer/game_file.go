@@ -1,4 +1,3 @@
-// Package transfer reads and writes the files that data moves in: a whole game as JSON Lines, and one season as CSV.
 package transfer
 
 import (
@@ -13,9 +12,6 @@ import (
 	"hash"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"pulseboard/leaderboard"
 )
 
@@ -23,7 +19,6 @@ const (
 	fileFormat = 1
 	// The longest line is a board with a thousand seasons.
 	maxLineBytes = 1 << 20
-	bufferBytes  = 64 << 10
 )
 
 var errNotAnExport = errors.New("this is not a file that `pulseboard export` wrote; for a CSV file, name the board with --board")
@@ -43,19 +38,6 @@ type record struct {
 	Row   *leaderboard.Entry   `json:"row,omitempty"`
 	// SHA256 ends the file, and covers every line before it.
 	SHA256 string `json:"sha256,omitempty"`
-}
-
-// Tally counts what has been moved so far.
-type Tally struct {
-	Boards, Rows, Bans int64
-	// OnRow, if set, is called after each row.
-	OnRow func()
-}
-
-func (t *Tally) countRow() {
-	if t.Rows++; t.OnRow != nil {
-		t.OnRow()
-	}
 }
 
 // ExportGame writes a whole game.
@@ -177,9 +159,4 @@ func (r *gameReader) readRecords(ctx context.Context, into *leaderboard.GameImpo
 			return fmt.Errorf("line %d: %w", r.number, err)
 		}
 	}
-}
-
-// asUTF8 drops a byte-order mark, and decodes UTF-16 that has one.
-func asUTF8(from io.Reader) io.Reader {
-	return transform.NewReader(from, unicode.BOMOverride(transform.Nop))
 }
