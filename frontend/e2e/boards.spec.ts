@@ -82,17 +82,27 @@ test('rows slide to their new place, unless motion is reduced', async ({ serve, 
   await submitAll(server, 'gold', [['mia', 2], ['zed', 1]])
   const page = await visit(`${server.url}/boards#gold`)
   await expectRows(page, 'mia 2', 'zed 1')
-  const slides: string[] = []
-  await page.exposeFunction('noteSlide', (nickname: string) => slides.push(nickname))
-  await page.evaluate(`addEventListener('transitionrun', (event) => event.propertyName === 'transform' && noteSlide(event.target.querySelector('bdi').textContent))`)
+  // Every slide is held at its start.
+  await page.evaluate(() => {
+    const { animate } = Element.prototype
+    Element.prototype.animate = function (...args) {
+      const slide = animate.apply(this, args)
+      slide.pause()
+      return slide
+    }
+  })
+  const places = async () => [await page.getByText('mia').boundingBox(), await page.getByText('zed').boundingBox()].map((box) => Math.round(box!.y))
+  const miaAbove = await places()
 
   await page.emulateMedia({ reducedMotion: 'reduce' })
   await submitAll(server, 'gold', [['zed', 2]])
   await expectRows(page, 'zed 3', 'mia 2')
-  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))))
-  expect(slides).toEqual([])
+  expect(await places()).toEqual(miaAbove.toReversed())
 
   await page.emulateMedia({ reducedMotion: 'no-preference' })
   await submitAll(server, 'gold', [['mia', 2]])
-  await expect.poll(() => slides.toSorted()).toEqual(['mia', 'zed'])
+  await expectRows(page, 'mia 4', 'zed 3')
+  expect(await places()).toEqual(miaAbove.toReversed())
+  await page.evaluate(() => document.getAnimations().forEach((slide) => slide.finish()))
+  expect(await places()).toEqual(miaAbove)
 })

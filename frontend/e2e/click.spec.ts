@@ -144,7 +144,7 @@ test('the pad rests and says so when no more taps can be held', async ({ serve, 
   await server.stop()
   await expect(page.getByText('Offline')).toBeVisible()
   await pad(page).evaluate((button: HTMLElement) => Array.from({ length: 50 }, () => button.click()))
-  const newestBeat = await page.locator('.trace svg').last().elementHandle()
+  const newestBeat = await page.locator('.beat').last().elementHandle()
   await tap(page, 1)
   const notice = page.getByRole('status').filter({ hasText: 'More taps will not count' })
   await expect(notice).toBeVisible()

@@ -60,7 +60,9 @@ function preventZoom(event: TouchEvent) {
       @contextmenu.prevent
     >
       <span class="trace" aria-hidden="true">
-        <svg v-for="beat in beats" :key="beat" viewBox="0 0 20 40" preserveAspectRatio="none"><path d="M0 26h3l4-23 6 35 3-12h4" /></svg>
+        <span v-for="beat in beats" :key="beat" class="beat">
+          <svg viewBox="0 0 20 40" preserveAspectRatio="none"><path d="M0 26h3l4-23 6 35 3-12h4" /></svg>
+        </span>
       </span>
       {{ label }}
     </button>
@@ -147,15 +149,22 @@ button.ringless {
   pointer-events: none;
 }
 
-svg {
+/* Moving an SVG itself, or changing its visibility, would lay the page out again in every frame. */
+.beat {
   position: absolute;
   top: 0;
   right: 20px;
   width: 20px;
   height: 100%;
-  visibility: hidden;
+  opacity: 0;
   background: var(--top);
   animation: beat 1.6s linear;
+}
+
+svg {
+  display: block;
+  width: 100%;
+  height: 100%;
 }
 
 path {
@@ -168,12 +177,12 @@ path {
 
 @keyframes beat {
   from {
-    visibility: visible;
+    opacity: 1;
   }
 
   to {
     translate: -100cqw;
-    visibility: visible;
+    opacity: 1;
   }
 }
 </style>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { onMounted, onUnmounted, useTemplateRef, watch } from 'vue'
-import { theme } from '../ui/preferences'
+import { lessMotion, theme } from '../ui/preferences'
 import { Effects } from './art/effects'
 import { paintScene } from './art/scene'
 import { tap } from './controls'
@@ -10,7 +10,6 @@ import { playSound } from './sound'
 
 const canvas = useTemplateRef('canvas')
 const effects = new Effects()
-const lessMotion = matchMedia('(prefers-reduced-motion: reduce)')
 const resizes = new ResizeObserver(paint)
 let nextFrame = 0
 

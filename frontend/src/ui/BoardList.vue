@@ -26,16 +26,17 @@ const largest = computed(() => Math.max(1, ...shown.value.map((row) => row.score
       <p>{{ error ? describeError(error) : rows ? (emptyText ?? t.empty) : t.loading }}</p>
       <slot v-if="error" name="recover" />
     </div>
-    <TransitionGroup v-else tag="ol" name="slide" :aria-label="label">
+    <ol v-else :aria-label="label">
       <BoardRow
-        v-for="row in shown"
+        v-for="(row, position) in shown"
         :key="row.playerId"
         :row
+        :position
         :own="row.playerId === player?.playerId"
         :share="Math.max(0, row.score) / largest"
         :class="{ below: row === below }"
       />
-    </TransitionGroup>
+    </ol>
   </div>
 </template>
 
@@ -45,9 +46,11 @@ const largest = computed(() => Math.max(1, ...shown.value.map((row) => row.score
 }
 
 ol {
+  --row-gap: 4px;
+
   display: grid;
   grid-template-columns: minmax(0, 1fr);
-  gap: 4px;
+  gap: var(--row-gap);
   margin: 0;
   padding: 0;
 }
@@ -61,22 +64,6 @@ ol .own {
 
 .below {
   margin-top: 10px;
-}
-
-.slide-move,
-.slide-enter-active {
-  transition:
-    transform 0.35s cubic-bezier(0.2, 0.8, 0.2, 1),
-    opacity 0.35s;
-}
-
-.slide-enter-from {
-  opacity: 0;
-  transform: translateY(12px);
-}
-
-.slide-leave-active {
-  display: none;
 }
 
 .placeholder {

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import { now } from './game'
 import { formatAgo, formatDateTime, formatNumber, formatTime } from './i18n'
 import { t } from './messages'
+import { useSlide } from './slide'
 
 export interface ShownRow {
   rank: number
@@ -15,7 +16,9 @@ export interface ShownRow {
 const DAY_MS = 86_400_000
 const LONG_SCORE = 1e7
 
-const { row, share } = defineProps<{ row: ShownRow; own: boolean; share: number }>()
+const { row, position, share } = defineProps<{ row: ShownRow; position: number; own: boolean; share: number }>()
+
+useSlide(useTemplateRef('item'), () => position)
 
 const lastScored = computed(() => {
   if (!row.ClickTime) return undefined
@@ -25,7 +28,7 @@ const lastScored = computed(() => {
 </script>
 
 <template>
-  <li class="row" :class="{ own }" :aria-current="own || undefined">
+  <li ref="item" class="row" :class="{ own }" :aria-current="own || undefined">
     <span class="rank figure" :data-rank="row.rank"><span class="visually-hidden">{{ t.rank }}&nbsp;</span>{{ formatNumber(row.rank) }}</span>
     <span class="who">
       <span class="name">
@@ -147,7 +150,6 @@ bdi {
   border-radius: 2px;
   background: var(--line);
   transform-origin: left;
-  transition: scale 0.3s;
 }
 
 .own .bar {

@@ -38,6 +38,8 @@ darkQuery.addEventListener('change', ({ matches }) => (browserIsDark.value = mat
 
 export const theme = preference<'light' | 'dark'>('theme', ['light', 'dark'], () => (browserIsDark.value ? 'dark' : 'light'))
 
+export const lessMotion = matchMedia('(prefers-reduced-motion: reduce)')
+
 watchEffect(() => {
   document.documentElement.lang = language.value
   document.documentElement.dataset.theme = theme.value
