@@ -2,11 +2,11 @@
 import { ElAlert, ElButton, ElForm, ElFormItem, ElInput } from 'element-plus'
 import { computed, ref } from 'vue'
 import { hasCode } from '../sdk/error'
+import { useAction } from './action'
 import { t } from './messages'
 import CodeText from './parts/CodeText.vue'
 import FailureAlert from './parts/FailureAlert.vue'
 import ViewHeading from './parts/ViewHeading.vue'
-import { useAction } from './requests'
 import { keyRevoked, signIn } from './session'
 
 const typed = ref('')

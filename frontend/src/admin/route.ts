@@ -1,4 +1,5 @@
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
+import { hash } from '../ui/hash'
 
 export const sections = ['overview', 'online', 'boards', 'players'] as const
 export type Section = (typeof sections)[number]
@@ -8,9 +9,6 @@ interface Place {
   season?: number
   player?: string
 }
-
-const hash = ref(location.hash)
-addEventListener('hashchange', () => (hash.value = location.hash))
 
 /** A view has an address such as `#boards?board=daily&season=3`, so reload, Back and bookmarks work. */
 export const route = computed(() => {

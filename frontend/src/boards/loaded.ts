@@ -1,33 +1,10 @@
-import { onScopeDispose, shallowRef, watch, type WatchSource } from 'vue'
-import { hasCode } from '../sdk/error'
+import { computed, toRef, type WatchSource } from 'vue'
 import { player, status } from '../ui/game'
+import { useReading } from '../ui/reading'
 
-const RETRY_MS = 2_000
-
-/** The result of an HTTP read, made again when a trigger changes, the connection returns or the player joins, and through an outage. */
+/** A read that is also repeated when the connection returns or the player joins. Its result outlasts a failure. */
 export function useLoaded<Result>(read: () => Promise<Result>, ...triggers: WatchSource[]) {
-  const result = shallowRef<Result>()
-  const error = shallowRef<unknown>()
-  const loading = shallowRef(false)
-  let newest = 0
-
-  async function load() {
-    const turn = ++newest
-    loading.value = true
-    try {
-      const value = await read()
-      if (turn !== newest) return
-      result.value = value
-      error.value = undefined
-    } catch (failure) {
-      if (turn !== newest) return
-      error.value = failure
-      if (hasCode(failure, 'unavailable', 'offline')) setTimeout(() => turn === newest && load(), RETRY_MS * (1 + Math.random()))
-    }
-    loading.value = false
-  }
-
-  watch([() => status.value === 'reconnecting', () => player.value?.playerId, ...triggers], load, { immediate: true })
-  onScopeDispose(() => newest++)
-  return { result, error, loading, load }
+  const reading = useReading(read, { inputs: [() => status.value === 'reconnecting', () => player.value?.playerId, ...triggers] })
+  const result = computed<Result | undefined>((known) => (reading.error ? known : reading.result))
+  return { result, error: toRef(reading, 'error'), loading: toRef(reading, 'loading'), load: reading.reload }
 }

@@ -1,7 +1,5 @@
-import { computed, shallowRef } from 'vue'
-
-const hash = shallowRef(location.hash)
-addEventListener('hashchange', () => (hash.value = location.hash))
+import { computed } from 'vue'
+import { hash } from '../ui/hash'
 
 /** `#daily` is a board and `#daily/3` one of its past seasons, so both can be linked to. */
 export const route = computed(() => {

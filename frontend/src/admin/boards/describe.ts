@@ -1,7 +1,7 @@
 import type { Settings } from '../api'
 import { t } from '../messages'
 
-export const PERIODS = ['daily', 'weekly', 'monthly'] as const
+const PERIODS = ['daily', 'weekly', 'monthly'] as const
 
 export type Schedule = 'never' | (typeof PERIODS)[number] | 'cron'
 

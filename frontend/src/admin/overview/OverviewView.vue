@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { formatNumber } from '../../ui/i18n'
+import type { Reading } from '../../ui/reading'
 import type { Status } from '../api'
 import { t } from '../messages'
 import CodeText from '../parts/CodeText.vue'
 import ViewHeading from '../parts/ViewHeading.vue'
 import WhenRead from '../parts/WhenRead.vue'
-import type { Reading } from '../requests'
 import FigureList from './FigureList.vue'
 import FindingList from './FindingList.vue'
 import LevelTag from './LevelTag.vue'

@@ -1,7 +1,7 @@
 import { computed, shallowRef, watch } from 'vue'
 import { PulseboardError } from '../../sdk/error'
+import { useReading } from '../../ui/reading'
 import type { Finding, Status } from '../api'
-import { useReading } from '../requests'
 import { api } from '../session'
 import { withSample, type Sample } from './samples'
 

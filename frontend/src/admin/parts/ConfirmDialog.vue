@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { ElButton, ElDialog } from 'element-plus'
 import { onUnmounted, ref, watch } from 'vue'
+import { useAction } from '../action'
 import { question } from '../feedback'
 import { t } from '../messages'
-import { useAction } from '../requests'
 import { route } from '../route'
 import FailureAlert from './FailureAlert.vue'
 

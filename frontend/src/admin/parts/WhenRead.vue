@@ -1,8 +1,8 @@
 <!-- A reading's result, or why there is none yet. -->
 <script setup lang="ts" generic="Result">
 import { ElButton } from 'element-plus'
+import type { Reading } from '../../ui/reading'
 import { t } from '../messages'
-import type { Reading } from '../requests'
 import FailureAlert from './FailureAlert.vue'
 
 defineProps<{ reading: Reading<Result> }>()

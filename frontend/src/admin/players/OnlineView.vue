@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import { formatDateTime, formatNumber, formatTime } from '../../ui/i18n'
+import { useReading } from '../../ui/reading'
 import { t } from '../messages'
 import DataTable from '../parts/DataTable.vue'
 import PageTurner from '../parts/PageTurner.vue'
@@ -8,7 +9,6 @@ import { PAGE_SIZE } from '../parts/paging'
 import PlayerLink from '../parts/PlayerLink.vue'
 import ViewHeading from '../parts/ViewHeading.vue'
 import WhenRead from '../parts/WhenRead.vue'
-import { useReading } from '../requests'
 import { api } from '../session'
 
 const POLL_MS = 2000

@@ -1,11 +1,12 @@
-import { onScopeDispose, ref, shallowReactive, shallowRef, watch, type WatchSource } from 'vue'
+import { onScopeDispose, shallowReactive, watch, type WatchSource } from 'vue'
 import { hasCode } from '../sdk/error'
 
-const RETRY_MS = 3000
+const RETRY_MS = 2_000
 
 export interface Reading<Result> {
   result?: Result
   error?: unknown
+  loading: boolean
   reload: () => Promise<void>
 }
 
@@ -14,7 +15,7 @@ export interface Reading<Result> {
  * The last result stays while the next is on its way, so that the control in use keeps the focus.
  */
 export function useReading<Result>(read: () => Promise<Result>, { inputs = [], everyMs }: { inputs?: WatchSource[]; everyMs?: number } = {}) {
-  const reading = shallowReactive<Reading<Result>>({ reload })
+  const reading = shallowReactive<Reading<Result>>({ loading: false, reload })
   let newest = 0
   let timer: number | undefined
 
@@ -25,13 +26,14 @@ export function useReading<Result>(read: () => Promise<Result>, { inputs = [], e
 
   async function reload() {
     const turn = abandon()
+    reading.loading = true
     const outcome = await read().then(
       (result) => ({ result, error: undefined }),
       (error: unknown) => ({ result: undefined, error }),
     )
     if (turn !== newest) return
-    Object.assign(reading, outcome)
-    const pause = everyMs ?? (hasCode(outcome.error, 'offline', 'unavailable') ? RETRY_MS : undefined)
+    Object.assign(reading, outcome, { loading: false })
+    const pause = everyMs ?? (hasCode(outcome.error, 'offline', 'unavailable') ? RETRY_MS * (1 + Math.random()) : undefined)
     if (pause) timer = setTimeout(reload, pause)
   }
 
@@ -39,25 +41,4 @@ export function useReading<Result>(read: () => Promise<Result>, { inputs = [], e
   onScopeDispose(abandon)
   void reload()
   return reading
-}
-
-/** Runs what a button asks for, one at a time, and keeps its failure to be shown. */
-export function useAction() {
-  const busy = ref(false)
-  const error = shallowRef<unknown>()
-
-  async function run(action: () => Promise<unknown>) {
-    if (busy.value) return
-    busy.value = true
-    error.value = undefined
-    try {
-      await action()
-    } catch (failure) {
-      error.value = failure
-    } finally {
-      busy.value = false
-    }
-  }
-
-  return { busy, error, run }
 }
