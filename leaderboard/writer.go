@@ -55,6 +55,7 @@ type Writer struct {
 
 	id          string
 	batchNumber int64
+	args        []any // kept for its room
 
 	abort context.CancelFunc
 	done  chan struct{}
@@ -155,14 +156,14 @@ func (w *Writer) store(ctx context.Context, batch, following []*write, firstClic
 
 func (w *Writer) encode(batch []*write, firstClick store.Time) []any {
 	w.batchNumber++
-	args := make([]any, 0, 6+6*len(batch))
-	args = append(args, w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute, int64(firstClick))
+	args := append(w.args[:0], w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute, int64(firstClick))
 	for _, entry := range batch {
 		if entry.tally != nil {
 			entry.args = entry.tally.args()
 		}
 		args = append(append(args, entry.name, len(entry.args)), entry.args...)
 	}
+	w.args = args
 	return args
 }
 
