@@ -120,7 +120,7 @@ func (q *queue) request(name string, args ...any) (store.Reply, error) {
 func (q *queue) takeAll() (writes []*write, firstClick store.Time, closed bool) {
 	q.mu.Lock()
 	writes, firstClick, closed = q.writes, q.firstClick, q.closed
-	q.writes, q.firstClick, q.urgency = make([]*write, 0, min(len(writes), maxBatch)), 0, nothingWaits
+	q.writes, q.firstClick, q.urgency = make([]*write, 0, min(len(writes), batchCost)), 0, nothingWaits
 	for _, entry := range writes {
 		if entry.tally != nil {
 			entry.tally.connection.open, entry.tally.connection.waitingIDs = nil, 0

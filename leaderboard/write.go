@@ -16,6 +16,25 @@ type write struct {
 	tally *tally
 }
 
+// batchCost keeps a script under about 10 ms. Clicks that had to be split would reach the screens a push apart.
+const batchCost, touchCost, requestCost = 500, 1, 2
+
+// batchSize is how many of the first writes fit in one script.
+func batchSize(writes []*write) int {
+	cost := 0
+	for i, entry := range writes {
+		if entry.tally != nil {
+			cost += touchCost
+		} else {
+			cost += requestCost
+		}
+		if cost > batchCost {
+			return i
+		}
+	}
+	return len(writes)
+}
+
 type answer struct {
 	reply store.Reply
 	err   error

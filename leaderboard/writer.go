@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// maxBatch keeps a script under about 10 ms.
-	maxBatch     = 250
 	writeTimeout = 3 * time.Second
 
 	minClickGather, maxClickGather = 5 * time.Millisecond, 50 * time.Millisecond
@@ -90,7 +88,7 @@ func (w *Writer) run(ctx context.Context) {
 		lastBatch = time.Now()
 		writes, firstClick, closed := w.queue.takeAll()
 		for len(writes) > 0 {
-			size := min(len(writes), maxBatch)
+			size := batchSize(writes)
 			writes = w.store(ctx, writes[:size], writes[size:], firstClick)
 		}
 		if closed {
