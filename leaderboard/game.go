@@ -19,7 +19,7 @@ type Game struct {
 	*Reader
 	store    *store.Store
 	demo     bool
-	bans     *store.ReadQueue[aboutPlayer, store.Time]
+	bans     *store.ReadQueue[aboutPlayer, bool]
 	openRuns *store.ReadQueue[aboutPlayer, openRun]
 }
 

@@ -114,16 +114,16 @@ func (g *Game) bannedIDs(ctx context.Context) (map[string]bool, error) {
 
 // CheckNotBanned refuses a banned player. Writes check for themselves; this is for reads that a token unlocks.
 func (g *Game) CheckNotBanned(ctx context.Context, id string) error {
-	bannedAt, err := g.bans.Ask(ctx, aboutPlayer(id))
-	if bannedAt != 0 {
+	banned, err := g.bans.Ask(ctx, aboutPlayer(id))
+	if banned {
 		return refusal.ErrBanned
 	}
 	return err
 }
 
-func (g *Game) fetchBans(ctx context.Context, players []aboutPlayer) (func(int) (store.Time, error), error) {
+func (g *Game) fetchBans(ctx context.Context, players []aboutPlayer) (func(int) (bool, error), error) {
 	reply, err := g.store.Run(ctx, bannedAtScript, idsOf(players)...)
-	return func(i int) (store.Time, error) { return reply.Time(i), nil }, err
+	return func(i int) (bool, error) { return reply.Text(i) != "", nil }, err
 }
 
 // Player reports on one player, with their rows in the current seasons.

@@ -154,15 +154,14 @@ func (w *Writer) store(ctx context.Context, batch, following []*write, firstClic
 
 func (w *Writer) encode(batch []*write, firstClick store.Time) []any {
 	w.batchNumber++
-	args := append(w.args[:0], w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute, int64(firstClick))
+	w.args = append(w.args[:0], w.id, w.batchNumber, w.options.TTL.Milliseconds(), w.options.ClickRate, w.options.GuestsPerMinute, int64(firstClick))
 	for _, entry := range batch {
 		if entry.tally != nil {
 			entry.args = entry.tally.args()
 		}
-		args = append(append(args, entry.name, len(entry.args)), entry.args...)
+		w.args = append(append(w.args, entry.name, len(entry.args)), entry.args...)
 	}
-	w.args = args
-	return args
+	return w.args
 }
 
 func (w *Writer) send(ctx context.Context, args []any) (store.Reply, error) {

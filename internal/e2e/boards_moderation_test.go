@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"sync"
 	"testing"
@@ -199,4 +200,22 @@ func TestARemovalTakesWhatTheSameSearchShows(t *testing.T) {
 	assert.EqualValues(t, 2, s.admin(http.MethodDelete, "/api/boards/cup/players?minScore=1", nil).Get("removed").Int())
 	s.admin(http.MethodDelete, "/api/bans/banned", nil)
 	assert.Equal(t, []string{"banned:1", "amy:0"}, s.ranking("cup"))
+}
+
+func TestASearchShowsTheBestMatchesInTheBoardsOwnOrder(t *testing.T) {
+	t.Parallel()
+	s := startAlone(t)
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, order := range []string{"desc", "asc"} {
+		s.defineBoard(order, object{"order": order, "operator": "last"})
+		for range 120 {
+			s.score(order, fmt.Sprint("p", random.IntN(60)), random.Int64N(7)-3)
+		}
+		matches := s.get("/api/boards/" + order + "?limit=1000").Get("ranks.#(score>=-1)#.playerId").Value().([]any)
+		for _, limit := range []int{1, 7, 1000} {
+			found := s.admin(http.MethodGet, fmt.Sprintf("/api/boards/%s/players?minScore=-1&limit=%d", order, limit), nil)
+			assert.EqualValues(t, len(matches), found.Get("matched").Int())
+			assert.Equal(t, matches[:min(limit, len(matches))], found.Get("ranks.#.playerId").Value(), "%s, limit %d", order, limit)
+		}
+	}
 }

@@ -53,7 +53,7 @@ func TestEveryReadWorksOnTheCurrentSeasonAndOnAPastOne(t *testing.T) {
 	assertReads("season=1")
 }
 
-func TestLongRowsAreReadWholeAndALostOneFailsOnlyItsReads(t *testing.T) {
+func TestLongRowsAreReadWholeAndALostOneIsAnError(t *testing.T) {
 	t.Parallel()
 	redis := redistest.Start(t)
 	s := startServer(t, redis.URL())
