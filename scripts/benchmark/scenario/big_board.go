@@ -13,30 +13,40 @@ import (
 // roomyRedis has the memory of a machine that would hold a million rows.
 func roomyRedis(t *trial.T) *rig.Redis { return rig.StartRedis(t, "--maxmemory", "4gb") }
 
+// loadedBoard is a board of imported rows, on a Redis that has finished with the import.
+func loadedBoard(t *trial.T, size int) *board {
+	b := newBoard(t, roomyRedis(t).Pulseboard(), size)
+	b.fillFromCSV()
+	b.server.Redis.Settle()
+	return b
+}
+
 func bigBoard(t *trial.T, scale Scale) []report.Row {
-	return smallAndLarge(t, "rows", 1000, scale.of(1_000_000), func(t *trial.T, size int) []report.Row {
-		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
-		b.fillFromCSV()
-		b.server.Redis.Settle()
-		measure := func(work string, build func(int) []byte) report.Row {
-			return bounded(work, throughput(t, b.server, requests(variety, build), scale.seconds(1)), report.AtLeast(1.0/2))
+	large, small := loadedBoard(t, scale.of(1_000_000)), loadedBoard(t, 1000)
+	measure := func(work string, build func(*board, int) []byte) report.Row {
+		on := func(b *board) func() report.Figure {
+			// Each turn has new requests, or the large board's would find their rows in the processor's cache.
+			return func() report.Figure {
+				defer b.server.Redis.Settle()
+				return throughput(t, b.server, requests(variety, func(i int) []byte { return build(b, i) }), scale.seconds(0.4))
+			}
 		}
-		return []report.Row{
-			measure("top-10 reads", b.topTen),
-			measure("deep pages", b.deepPage),
-			measure("own-rank reads", b.ownRank),
-			measure("around-me reads", b.aroundMe),
-			measure("lists of 50 friends", b.friends),
-			measure("submits", b.submitPoint),
-		}
-	})
+		product, baseline := inTurns(on(large), on(small))
+		return versus(label("%d rows: %s", large.size, work), product, label("%d rows", small.size), baseline, report.AtLeast(1.0/2))
+	}
+	return []report.Row{
+		measure("top-10 reads", (*board).topTen),
+		measure("deep pages", (*board).deepPage),
+		measure("own-rank reads", (*board).ownRank),
+		measure("around-me reads", (*board).aroundMe),
+		measure("lists of 50 friends", (*board).friends),
+		measure("submits", (*board).submitPoint),
+	}
 }
 
 func search(t *trial.T, scale Scale) []report.Row {
 	return smallAndLarge(t, "rows", scale.of(100_000), scale.of(1_000_000), func(t *trial.T, size int) []report.Row {
-		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
-		b.fillFromCSV()
-		b.server.Redis.Settle()
+		b := loadedBoard(t, size)
 		measure := func(work, filter string, want int) report.Row {
 			start := time.Now()
 			matched := int(b.server.Get("%s/players?%s", boardPath, filter).Get("matched").Int())
@@ -52,8 +62,7 @@ func search(t *trial.T, scale Scale) []report.Row {
 
 func retire(t *trial.T, scale Scale) []report.Row {
 	return smallAndLarge(t, "rows", 1000, scale.of(1_000_000), func(t *trial.T, size int) (rows []report.Row) {
-		b := newBoard(t, roomyRedis(t).Pulseboard(), size)
-		b.fillFromCSV()
+		b := loadedBoard(t, size)
 		redis := b.server.Redis
 		measure := func(work, method, path string) {
 			var reply time.Duration

@@ -23,6 +23,21 @@ func smallAndLarge(t *trial.T, things string, small, large int, measure func(t *
 	return beside(label("%d %s: ", large, things), at(large), label("%d %s", small, things), at(small))
 }
 
+// turns is how often each side of a throughput comparison runs.
+const turns = 10
+
+// inTurns alternates two measurements and returns the mean of each, so that a machine's slow spells fall on both.
+func inTurns(product, baseline func() report.Figure) (productMean, baselineMean report.Figure) {
+	add := func(mean *report.Figure, turn report.Figure) {
+		mean.Amount, mean.Unit = mean.Amount+turn.Amount/turns, turn.Unit
+	}
+	for range turns {
+		add(&productMean, product())
+		add(&baselineMean, baseline())
+	}
+	return productMean, baselineMean
+}
+
 // beside pairs two lists of the same rows.
 func beside(prefix string, rows []report.Row, against string, baselines []report.Row) []report.Row {
 	for i := range rows {

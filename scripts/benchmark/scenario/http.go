@@ -21,36 +21,25 @@ const (
 )
 
 func httpSubmit(t *trial.T, scale Scale) []report.Row {
-	product := onFilledBoard(t, scale, func(b *board) report.Figure {
+	return besideRedis(t, scale, "HTTP submits", 1.0/4, "ZINCRBY scores 1 __rand_int__", func(b *board, span time.Duration) report.Figure {
 		before := b.sum()
-		answered, elapsed := load.Saturate(b.t, b.server.Address, requests(variety, b.submitPoint), scale.seconds(5))
+		answered, elapsed := load.Saturate(b.t, b.server.Address, requests(variety, b.submitPoint), span)
 		added := b.sum() - before
 		b.t.Require(added == answered, "%d submits of one point added %d", answered, added)
 		return report.Rate(answered, elapsed)
 	})
-	return besideRedis(t, scale, "HTTP submits", product, 1.0/4, "ZINCRBY scores 1 __rand_int__")
 }
 
 func httpTop(t *trial.T, scale Scale) []report.Row {
-	product := onFilledBoard(t, scale, func(b *board) report.Figure {
-		return b.readWhileWriting(b.topTen, read(""), "ranks.0.score", scale.seconds(5))
+	return besideRedis(t, scale, "HTTP top-10 reads", 1.0/2, "ZREVRANGE scores 0 9 WITHSCORES", func(b *board, span time.Duration) report.Figure {
+		return b.readWhileWriting(b.topTen, read(""), "ranks.0.score", span)
 	})
-	return besideRedis(t, scale, "HTTP top-10 reads", product, 1.0/2, "ZREVRANGE scores 0 9 WITHSCORES")
 }
 
 func httpAround(t *trial.T, scale Scale) []report.Row {
-	product := onFilledBoard(t, scale, func(b *board) report.Figure {
-		return b.readWhileWriting(b.aroundMe, around(writerID), "score", scale.seconds(5))
-	})
 	// No single command reads around a member. This is the cheaper of the two that it takes.
-	return besideRedis(t, scale, "HTTP around-me reads", product, 1.0/6, "ZREVRANK scores __rand_int__")
-}
-
-func onFilledBoard(t *trial.T, scale Scale, measure func(*board) report.Figure) report.Figure {
-	return trial.Apart(t, func(t *trial.T) report.Figure {
-		b := newBoard(t, rig.Pulseboard(t), scale.of(httpBoardSize))
-		b.fill()
-		return measure(b)
+	return besideRedis(t, scale, "HTTP around-me reads", 1.0/6, "ZREVRANK scores __rand_int__", func(b *board, span time.Duration) report.Figure {
+		return b.readWhileWriting(b.aroundMe, around(writerID), "score", span)
 	})
 }
 
@@ -81,16 +70,22 @@ func throughput(t *trial.T, server *rig.Server, requests [][]byte, span time.Dur
 	return report.Rate(load.Saturate(t, server.Address, requests, span))
 }
 
-// besideRedis runs the command on a sorted set of the same size, in a Redis without persistence.
-func besideRedis(t *trial.T, scale Scale, work string, product report.Figure, goal float64, command string) []report.Row {
+// besideRedis takes turns with the command, run on a sorted set of the same size in a Redis without persistence.
+func besideRedis(t *trial.T, scale Scale, work string, goal float64, command string, measure func(*board, time.Duration) report.Figure) []report.Row {
+	b := newBoard(t, rig.Pulseboard(t), scale.of(httpBoardSize))
+	b.fill()
 	bare := rig.StartRedis(t, "--appendonly", "no")
-	members := make([]redis.Z, scale.of(httpBoardSize))
+	members := make([]redis.Z, b.size)
 	for i := range members {
 		members[i] = redis.Z{Member: playerID(i), Score: float64(i)}
 	}
 	t.Check(bare.Client.ZAdd(t, "scores", members...).Err())
+
 	words := strings.Fields(command)
-	limit := report.Figure{Amount: bare.Benchmark(scale.of(400_000), len(members), words...), Unit: product.Unit}
+	product, limit := inTurns(func() report.Figure { return measure(b, scale.seconds(1)) }, func() report.Figure {
+		b.server.Redis.Settle()
+		return report.Figure{Amount: bare.Benchmark(scale.of(100_000), b.size, words...), Unit: "/s"}
+	})
 	return []report.Row{versus(work, product, "redis-benchmark "+words[0], limit, report.AtLeast(goal))}
 }
 
