@@ -1,7 +1,6 @@
 package leaderboard
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,14 +74,6 @@ func (e Entry) check() error {
 		return errors.New("the metadata is not JSON")
 	}
 	return presence.CheckID(e.PlayerID)
-}
-
-func (b Board) compareRanks(first, second Entry) int {
-	byScore := cmp.Compare(first.Score, second.Score)
-	if b.Order == "desc" {
-		byScore = -byScore
-	}
-	return cmp.Or(byScore, cmp.Compare(first.Sequence, second.Sequence))
 }
 
 const (

@@ -42,13 +42,14 @@ func (g *Game) Search(ctx context.Context, in Query, filter Filter, limit int) (
 	if err != nil {
 		return 0, nil, err
 	}
-	var best []Entry
+	var best []string // each a rank key and then an id, in order
 	matches := filter.matcher()
 	err = g.eachVisible(ctx, in.Board, season, func(id, stored string) error {
 		if entry := board.parseEntry(season, id, stored); matches(entry) {
 			matched++
-			if place, _ := slices.BinarySearchFunc(best, entry, board.compareRanks); place < limit {
-				best = slices.Insert(best[:min(len(best), limit-1)], place, entry)
+			key := board.rankKey(entry) + id
+			if place, _ := slices.BinarySearch(best, key); place < limit {
+				best = slices.Insert(best[:min(len(best), limit-1)], place, key)
 			}
 		}
 		return nil
@@ -58,8 +59,8 @@ func (g *Game) Search(ctx context.Context, in Query, filter Filter, limit int) (
 	}
 
 	ids := make([]string, len(best))
-	for i, entry := range best {
-		ids[i] = entry.PlayerID
+	for i, key := range best {
+		ids[i] = key[rankKeyWidth:]
 	}
 	result, err := g.Read(ctx, Query{Board: in.Board, Season: season}.Players(ids...))
 	if err != nil {

@@ -118,17 +118,17 @@ func (w *Writer) store(ctx context.Context, batch, following []*write, firstClic
 	for {
 		reply, err := w.send(ctx, args)
 		if err == nil || store.FailedMidway(err) || ctx.Err() != nil {
-			if wasAway && err == nil {
-				w.options.Log.Info("Redis answers again", "after", time.Since(started).Round(time.Millisecond))
-			}
 			if wasAway {
 				w.queue.setAway(time.Time{})
 			}
 			if err != nil {
 				w.fail(ctx, batch, err)
-			} else {
-				w.settle(batch, reply)
+				return following
 			}
+			if wasAway {
+				w.options.Log.Info("Redis answers again", "after", time.Since(started).Round(time.Millisecond))
+			}
+			w.settle(batch, reply)
 			return following
 		}
 

@@ -96,14 +96,15 @@ func (r *Remover) RunSweep(ctx context.Context) {
 func (r *Remover) Sweep(ctx context.Context) (pause time.Duration, err error) {
 	for {
 		due, err := r.roster.TouchDue(ctx, touchesPerScript, grace)
+		if err != nil {
+			return 0, err
+		}
 		for lost := range slices.Chunk(due.Lost, removalsPerScript) {
 			if err := r.remove(ctx, "sweep", lost); err != nil {
 				return 0, err
 			}
 		}
 		switch {
-		case err != nil:
-			return 0, err
 		case len(due.Lost) == touchesPerScript:
 		case due.Count > len(due.Lost):
 			return minSweepPause, nil
